@@ -1,0 +1,30 @@
+"""The ``pulib`` command: arguments in, messages out."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from pulib._version import __version__
+
+# Each module has add_parser(subparsers), which sets run(args) -> exit status.
+_COMMANDS = ()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    parser = argparse.ArgumentParser(
+        prog="pulib", description="Learning from positive and unlabelled examples."
+    )
+    parser.add_argument("--version", action="version", version=f"pulib {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in _COMMANDS:
+        command.add_parser(subparsers)
+    args = parser.parse_args(argv)
+    try:
+        return int(args.run(args))
+    except (ValueError, OSError, ImportError) as error:
+        print(f"pulib: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("pulib: stopped", file=sys.stderr)
+        return 130
