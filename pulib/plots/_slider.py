@@ -1,0 +1,136 @@
+"""A slider over ready-drawn frames, which needs no kernel and no outside script."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from html import escape
+from io import BytesIO
+from numbers import Integral, Real
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+# An inline handler, because JupyterLab and the static pages both run it as it is.
+_ON_INPUT = (
+    "const box = this.closest('.pulib-slider');"
+    "const frames = box.querySelectorAll('img');"
+    "frames.forEach((f, i) => f.style.display = i == this.value ? 'block' : 'none');"
+    "const text = frames[this.value].dataset.value;"
+    "box.querySelector('output').textContent = text;"
+    "this.setAttribute('aria-valuetext', text);"
+)
+
+
+@dataclass(frozen=True, repr=False)
+class _Slider:
+    """What a notebook displays: HTML on a screen, and a still picture in print."""
+
+    html: str
+    still: bytes
+    alt: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def _repr_png_(self) -> bytes:
+        return self.still
+
+    def __repr__(self) -> str:
+        return f"<slider: {self.alt}>"
+
+
+def slider(
+    draw: Callable[[Any], Figure],
+    values: Iterable[Any],
+    *,
+    label: str,
+    alt: str,
+    start: Any = None,
+) -> _Slider:
+    """Draw a figure for each value, and let the reader slide through them.
+
+    Make it the last expression of a notebook's cell. Every frame is drawn at once
+    and stored in the output, at about 20 KB each, so it also works on a static page.
+
+    Parameters
+    ----------
+    draw : callable
+        Takes one of ``values`` and returns a matplotlib figure, which is then closed.
+        Fix the axes' limits, so that only the data moves from frame to frame.
+    values : iterable
+        The slider's stops, at least two.
+    label : str
+        What the slider sets, in plain text.
+    alt : str
+        What the picture shows, for readers who cannot see it.
+    start : optional
+        The value shown first, and in print. By default the first of ``values``.
+
+    Returns
+    -------
+    object
+        Displays as the slider in HTML, and as the ``start`` frame elsewhere.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from pulib import plots
+    >>> def draw(slope):
+    ...     figure = Figure(figsize=(3, 2))
+    ...     figure.subplots().axline((0, 0), slope=slope)
+    ...     return figure
+    >>> plots.slider(draw, [0.5, 1, 2], label="slope", alt="A line that tilts")
+    <slider: A line that tilts>
+    """
+    stops = list(values)
+    if len(stops) < 2:
+        raise ValueError(f"A slider needs at least 2 values; {len(stops)} came.")
+    if not label.strip() or not alt.strip():
+        raise ValueError("A slider needs both a label and alternative text (alt).")
+    texts = [_text(value) for value in stops]
+    if start is not None and _text(start) not in texts:
+        raise ValueError(
+            f"start={start!r} is not among the values: {', '.join(texts)}."
+        )
+    first = 0 if start is None else texts.index(_text(start))
+
+    images, still = [], b""
+    for i, (value, text) in enumerate(zip(stops, texts, strict=True)):
+        figure = draw(value)
+        if not isinstance(figure, Figure):
+            raise ValueError(f"draw must return its Figure; it returned {figure!r}.")
+        plt.close(figure)
+        frame = b64encode(_encode(figure, "webp", quality=80)).decode()
+        if i == first:
+            still = _encode(figure, "png")
+        images.append(
+            f'<img src="data:image/webp;base64,{frame}" data-value="{escape(text)}" '
+            f'alt="{escape(f"{alt} ({label}: {text})")}" style="max-width:100%;'
+            f'height:auto;display:{"block" if i == first else "none"}">'
+        )
+    html = (
+        f'<div class="pulib-slider">{"".join(images)}'
+        '<label style="display:flex;flex-wrap:wrap;align-items:center;gap:0 .8em;'
+        f'max-width:40em;margin:.5em 0"><span>{escape(label)}</span>'
+        f'<input type="range" min="0" max="{len(stops) - 1}" value="{first}" '
+        f'aria-label="{escape(label)}" aria-valuetext="{escape(texts[first])}" '
+        'autocomplete="off" data-lm-suppress-shortcuts="true" '
+        f'style="flex:1;min-width:8em" oninput="{escape(_ON_INPUT)}">'
+        f'<output style="min-width:{max(map(len, texts)) + 1}ch;font-weight:bold">'
+        f"{escape(texts[first])}</output></label></div>"
+    )
+    return _Slider(html, still, alt)
+
+
+def _text(value: Any) -> str:
+    """Print a value without floating-point noise: 0.3, not 0.30000000000000004."""
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        return f"{float(value):.4g}"
+    return str(value)
+
+
+def _encode(figure: Figure, kind: str, **options: int) -> bytes:
+    buffer = BytesIO()
+    figure.savefig(buffer, format=kind, facecolor="white", pil_kwargs=options)
+    return buffer.getvalue()

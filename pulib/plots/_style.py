@@ -1,0 +1,105 @@
+"""One look for every figure, and one colour and marker for every method."""
+
+import matplotlib as mpl
+from cycler import cycler
+
+# Okabe and Ito's colours, then Paul Tol's "muted" ones: both sets were made for
+# colour-blind readers. The yellows are left out, being too faint on white.
+_BLUE, _VERMILION, _GREEN, _ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+_PINK, _SKY, _BLACK, _GREY = "#CC79A7", "#56B4E9", "#000000", "#808080"
+_INDIGO, _WINE, _OLIVE, _FOREST = "#332288", "#882255", "#999933", "#117733"
+
+_STYLES = {
+    "positive": (_BLUE, "+"),
+    "negative": (_VERMILION, "_"),
+    "unlabelled": (_GREY, "o"),
+    "Global SPUL": (_BLUE, "o"),
+    "Local SPUL": (_VERMILION, "s"),
+    "LELC": (_GREEN, "^"),
+    "Spy-EM": (_PINK, "D"),
+    "Roc-SVM": (_BLACK, "v"),
+    "B-Pr": (_ORANGE, "P"),
+    "PEBL": (_SKY, "<"),
+    "RC-SVM": (_INDIGO, ">"),
+    "W-LR": (_WINE, "p"),
+    "SVMC": (_OLIVE, "h"),
+    "PN-SVM": (_FOREST, "d"),
+    "PNB": (_SKY, "X"),
+    "PNCT": (_INDIGO, "*"),
+    "Biased SVM": (_OLIVE, "s"),
+    "One-class SVM": (_WINE, "1"),
+    "Elkan-Noto": (_SKY, "D"),
+    "Bagging PU": (_FOREST, "v"),
+    "nnPU": (_WINE, "^"),
+    "AutoPU": (_INDIGO, "H"),
+    "Online SPUL": (_ORANGE, "o"),
+    "U as negative": (_GREY, "x"),
+    "All labels": (_BLACK, "*"),
+}
+
+
+def style(name: str) -> dict[str, str]:
+    """Return the colour and marker that the book gives to a method or a class.
+
+    Parameters
+    ----------
+    name : str
+        A method's name as the tables print it, such as ``"Global SPUL"``, or one of
+        ``"positive"``, ``"negative"`` and ``"unlabelled"``.
+
+    Returns
+    -------
+    dict
+        ``color`` and ``marker``, ready for ``ax.plot(x, y, **style(name))``.
+
+    Examples
+    --------
+    >>> from pulib import plots
+    >>> plots.style("Global SPUL")
+    {'color': '#0072B2', 'marker': 'o'}
+    """
+    if name not in _STYLES:
+        raise ValueError(f"No style for {name!r}. Choose from: {', '.join(_STYLES)}.")
+    colour, marker = _STYLES[name]
+    return {"color": colour, "marker": marker}
+
+
+def use_style() -> None:
+    """Give every later matplotlib figure the book's look.
+
+    Figures fill the page's column, lay themselves out (no ``tight_layout`` is
+    needed) and have an opaque white ground, so that they read on a dark page too.
+
+    Examples
+    --------
+    >>> import matplotlib
+    >>> from pulib import plots
+    >>> with matplotlib.rc_context():
+    ...     plots.use_style()
+    ...     print(matplotlib.rcParams["figure.facecolor"])
+    white
+    """
+    colours = [_BLUE, _VERMILION, _GREEN, _PINK, _ORANGE, _SKY, _INDIGO, _BLACK]
+    mpl.rcParams.update(
+        {
+            "figure.figsize": (6.4, 3.8),
+            "figure.dpi": 115,
+            "figure.facecolor": "white",
+            "figure.constrained_layout.use": True,
+            "savefig.facecolor": "white",
+            "savefig.transparent": False,
+            "font.size": 10,
+            "axes.facecolor": "white",
+            "axes.titlesize": 10.5,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.axisbelow": True,
+            "axes.prop_cycle": cycler(color=colours),
+            "grid.color": "#E3E3E3",
+            "lines.linewidth": 1.7,
+            "lines.markersize": 5.5,
+            "legend.frameon": False,
+            "legend.fontsize": 9,
+            "image.cmap": "cividis",
+        }
+    )
