@@ -1,0 +1,111 @@
+"""Checks on arguments, each with an error that names the argument."""
+
+import math
+import warnings
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from sklearn.utils import check_array
+
+Matrix: TypeAlias = Any  # a two-dimensional NumPy array or a SciPy CSR matrix
+Vector: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+Seed: TypeAlias = int | np.random.RandomState | None
+
+
+class PUWarning(UserWarning):
+    """The data is degenerate in some way, and the result deserves a second look."""
+
+
+def warn(message: str) -> None:
+    """Issue a ``PUWarning``."""
+    warnings.warn(message, PUWarning, stacklevel=3)
+
+
+def check_option(name: str, value: object, options: Collection[str]) -> None:
+    """Require one of a few strings."""
+    if not isinstance(value, str) or value not in options:
+        listed = ", ".join(map(repr, options))
+        raise ValueError(f"{name} must be one of {listed}; got {value!r}.")
+
+
+def check_number(
+    name: str,
+    value: Any,
+    low: float = 0,
+    high: float = math.inf,
+    *,
+    allow_low: bool = False,
+) -> float:
+    """Require a number strictly between ``low`` and ``high``."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not (low < value < high or (allow_low and value == low)):
+        interval = f"{'[' if allow_low else '('}{low:g}, {high:g})"
+        raise ValueError(f"{name} must be a number in {interval}; got {value!r}.")
+    return float(value)
+
+
+def check_count(name: str, value: Any, least: int = 1) -> int:
+    """Require a whole number of at least ``least``."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(
+            f"{name} must be a whole number of at least {least}; got {value!r}."
+        )
+    return int(value)
+
+
+def check_mask(name: str, values: ArrayLike, n_rows: int | None = None) -> Mask:
+    """Read booleans, 1/0 or 1/−1 as a mask with one entry for each row."""
+    array = np.asarray(values)
+    if array.ndim != 1 or n_rows not in (None, len(array)):
+        rows = "" if n_rows is None else f" ({n_rows})"
+        raise ValueError(
+            f"{name} must have one entry for each row{rows}; got shape {array.shape}."
+        )
+    if array.dtype == bool:
+        return array
+    mask = array == 1
+    if not ((mask | (array == 0)).all() or (mask | (array == -1)).all()):
+        found = list(dict.fromkeys(array.tolist()))[:5]
+        raise ValueError(f"{name} must hold booleans, 1/0 or 1/-1; got {found}.")
+    return mask
+
+
+def check_enough(who: str, labelled: Mask, positives: int, unlabelled: int) -> None:
+    """Require so many labelled and so many unlabelled rows."""
+    n_labelled = int(labelled.sum())
+    n_unlabelled = len(labelled) - n_labelled
+    if n_labelled < positives or n_unlabelled < unlabelled:
+        one_class = "" if n_labelled and n_unlabelled else ", which is only one class"
+        raise ValueError(
+            f"{who} needs at least {positives} labelled and {unlabelled} unlabelled "
+            f"rows; got {n_labelled} labelled and {n_unlabelled} unlabelled{one_class}."
+        )
+
+
+def as_floats(X: Matrix) -> Matrix:
+    """Return a float64 array, or a CSR matrix with the indices that liblinear takes.
+
+    The caller's matrix is never changed. SciPy's own ``astype`` sorts every row first,
+    which costs more than some whole fits.
+    """
+    if not sparse.issparse(X):
+        return np.asarray(X, dtype=np.float64)
+    X = X.tocsr()
+    data = X.data.astype(np.float64, copy=False)
+    # New values get new indices: a later sort in place must not reach the caller's.
+    indices = X.indices if data is X.data else X.indices.copy()
+    return sparse.csr_matrix((data, indices, X.indptr.copy()), shape=X.shape)
+
+
+def check_matrix(X: ArrayLike, name: str = "X", min_rows: int = 1) -> Matrix:
+    """Require a finite matrix, dense or sparse, and return it as ``as_floats`` does."""
+    return as_floats(
+        check_array(
+            X, accept_sparse="csr", input_name=name, ensure_min_samples=min_rows
+        )
+    )

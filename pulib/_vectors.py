@@ -1,0 +1,100 @@
+"""From the caller's matrix to the vectors that a method learns from."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import row_norms
+
+from pulib._checks import Matrix, Vector, as_floats, check_option
+
+
+def stored_values(X: Matrix) -> np.ndarray:
+    """Return the entries that a matrix stores."""
+    return X.data if sparse.issparse(X) else X
+
+
+def has_negatives(X: Matrix) -> bool:
+    """Say whether any entry is below zero."""
+    return bool(stored_values(X).min(initial=0) < 0)
+
+
+def is_mostly_zero(X: Matrix) -> bool:
+    """Say whether most entries are zero, however the matrix is stored."""
+    return bool(2 * np.count_nonzero(stored_values(X)) <= X.shape[0] * X.shape[1])
+
+
+def are_counts(X: Matrix, input_type: str) -> bool:
+    """Settle ``input_type``: by default, non-negative whole numbers are counts."""
+    check_option("input_type", input_type, ("auto", "counts", "features"))
+    if input_type != "auto":
+        return input_type == "counts"
+    values = stored_values(X)
+    return not has_negatives(X) and bool((values == np.floor(values)).all())
+
+
+def tidy_counts(X: Matrix) -> sparse.csr_matrix:
+    """Copy counts into a CSR matrix with no repeated entry and no stored zero."""
+    counts = sparse.csr_matrix(as_floats(X), copy=True)
+    counts.sum_duplicates()
+    counts.eliminate_zeros()
+    return counts
+
+
+def document_frequencies(X: Matrix) -> Vector:
+    """Count the rows in which each column is not zero."""
+    return np.bincount(tidy_counts(X).indices, minlength=X.shape[1]).astype(float)
+
+
+def column_means(X: Matrix) -> Vector:
+    """Return the mean row."""
+    return np.asarray(X.T @ np.ones(X.shape[0])) / X.shape[0]
+
+
+def centred(X: Matrix) -> Matrix:
+    """Move a table's mean to the origin, so that an angle between rows means something.
+
+    A matrix that is mostly zero, such as text, has its own origin and is left alone.
+    """
+    if is_mostly_zero(X):
+        return X
+    return np.asarray(X - column_means(X)[np.newaxis])
+
+
+def cost_unit(X: Matrix) -> float:
+    """Return the SVM cost that acts on these rows as 1 does on rows of ordinary size.
+
+    Scaling every row by s has the effect of scaling every cost by s². The unit is 1
+    while the rows' mean squared length lies between 0.25 and 100, as it does for
+    tf-idf vectors and for small standardised tables.
+    """
+    size = float(row_norms(centred(X), squared=True).mean())
+    return float(np.clip(size, 0.25, 100) / size) if size > 1e-100 else 1.0
+
+
+@dataclass(frozen=True)
+class Vectoriser:
+    """Turns counts into unit-length tf-idf rows, and leaves ready features alone."""
+
+    idf: Vector | None = None
+
+    @classmethod
+    def fit(cls, X: Matrix, counts: bool, use_idf: bool = True) -> Self:
+        """Learn idf = log((n + 1) / df), which is 0 for a word that never occurs.
+
+        The 1 keeps the weights from all being zero when every row has every word.
+        """
+        if not counts:
+            return cls()
+        df = document_frequencies(X)
+        idf = np.log((X.shape[0] + 1) / np.maximum(df, 1)) if use_idf else 1.0
+        return cls(np.where(df > 0, idf, 0.0))
+
+    def __call__(self, X: Matrix) -> Matrix:
+        if self.idf is None:
+            return X
+        vectors = tidy_counts(X)
+        vectors.data *= self.idf[vectors.indices]
+        return normalize(vectors, copy=False)

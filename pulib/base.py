@@ -1,0 +1,150 @@
+"""Labels and validation, once for all estimators.
+
+A method's ``fit`` opens with ``_check_training_data``, works with a mask of the
+labelled rows, and ends with ``_fitted``. Its ``_score`` is above zero for a positive.
+This module turns that score into the caller's own labels.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pulib._checks import Mask, Matrix, Vector, as_floats, check_enough, warn
+from pulib._vectors import Vectoriser, are_counts, has_negatives
+
+__all__: list[str] = []
+
+
+def read_labels(y: ArrayLike, pos_label: Any = None) -> tuple[np.ndarray, Any, Mask]:
+    """Return the sorted labels, the positive one, and the mask of labelled rows."""
+    y = np.asarray(y)
+    try:
+        classes = np.unique(y)
+    except TypeError:
+        raise ValueError(
+            "y has missing values, or mixes numbers and text. Give the unlabelled "
+            "rows a label of their own, such as 0."
+        ) from None
+    check_classification_targets(y)
+    names = classes.tolist()
+    if len(names) > 2:
+        raise ValueError(
+            "Only binary classification is supported. y must hold one label for "
+            f"labelled positives and one for unlabelled rows; got {names[:5]}."
+        )
+    if pos_label is None:
+        pos_label = names[-1] if len(names) == 2 else 1
+        if isinstance(pos_label, str | bytes):
+            warn(
+                f"Taking {pos_label!r} as the positive label, because it sorts last. "
+                "Set pos_label to say which label marks the known positives."
+            )
+    elif len(names) == 2 and pos_label not in names:
+        raise ValueError(f"pos_label={pos_label!r} is not among y's labels, {names}.")
+    return classes, pos_label, np.asarray(y == pos_label)
+
+
+class PUClassifier(ClassifierMixin, BaseEstimator):
+    """The part that all of pulib's estimators share."""
+
+    pos_label: Any
+    input_type: str
+
+    _non_negative = False  # whether the method is defined on counts alone
+
+    def _check_training_data(
+        self, X: ArrayLike, y: ArrayLike, *, positives: int = 1, unlabelled: int = 1
+    ) -> tuple[Matrix, Mask]:
+        """Return X as floats, dense or CSR, and the mask of its labelled rows."""
+        vars(self).pop("_is_fitted", None)
+        X, y = validate_data(self, X, y, accept_sparse="csr")
+        self.classes_, self.pos_label_, labelled = read_labels(y, self.pos_label)
+        X = self._check_sign(as_floats(X), getattr(self, "input_type", "") == "counts")
+        check_enough(type(self).__name__, labelled, positives, unlabelled)
+        return X, labelled
+
+    def _check_new_data(self, X: ArrayLike) -> Matrix:
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        return self._check_sign(as_floats(X), False)
+
+    def _check_sign(self, X: Matrix, counts: bool) -> Matrix:
+        if (counts or self._non_negative) and has_negatives(X):
+            raise ValueError(
+                f"Negative values in data passed to {type(self).__name__}, which "
+                f"{'with input_type=counts ' * counts}needs non-negative input such "
+                "as word counts."
+            )
+        return X
+
+    def _learn_vectors(self, X: Matrix, use_idf: bool = True) -> Matrix:
+        """Settle whether X holds counts, and return the vectors to learn from."""
+        counts = are_counts(X, self.input_type)
+        self.input_type_ = "counts" if counts else "features"
+        self._vectorise = Vectoriser.fit(X, counts, use_idf)
+        return self._vectorise(X)
+
+    def _fitted(self, training_scores: Vector) -> Self:
+        """End a fit, with a warning if the model calls every row the same."""
+        positive = training_scores > 0
+        if positive.all() or not positive.any():
+            warn(
+                f"{type(self).__name__} predicts only one class: it calls every "
+                f"training row {'positive' if positive.any() else 'negative'}."
+            )
+        self._is_fitted = True
+        return self
+
+    def _score(self, X: Matrix) -> Vector:
+        """Score checked rows: above zero is positive, whatever the labels are."""
+        raise NotImplementedError
+
+    @property
+    def _sign(self) -> float:
+        """1 if the positive label is ``classes_[1]``, and −1 if it sorts first."""
+        return 1.0 if self.pos_label_ == self.classes_[1] else -1.0
+
+    def _two_columns(self, positive: Vector) -> np.ndarray:
+        """Lay out Pr[positive | x] as ``predict_proba`` does, following ``classes_``."""
+        return np.column_stack([1 - positive, positive])[:, :: int(self._sign)]
+
+    def decision_function(self, X: ArrayLike) -> Vector:
+        """Score each row of X. A score is above zero where ``classes_[1]`` is predicted."""
+        scores = self._score(self._check_new_data(X))
+        # A tie is negative under every coding of the labels, so it needs a sign.
+        return self._sign * np.where(scores == 0, -np.finfo(float).tiny, scores)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Classify each row of X. The unlabelled rows' label stands for negative."""
+        above = self.decision_function(X) > 0
+        return self.classes_[above.astype(int)]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return getattr(self, "_is_fitted", False)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
+        tags.input_tags.positive_only = self._non_negative
+        return tags
+
+
+class LinearPUClassifier(PUClassifier):
+    """An estimator whose score is a linear function of its vectors."""
+
+    _vectorise = Vectoriser()
+
+    def _fitted_line(self, X: Matrix, coef: Vector, intercept: float) -> Self:
+        """End a fit on the vectors X. ``coef_`` points towards ``classes_[1]``."""
+        self.coef_ = self._sign * coef[np.newaxis]
+        self.intercept_ = self._sign * np.array([intercept])
+        return self._fitted(X @ coef + intercept)
+
+    def _score(self, X: Matrix) -> Vector:
+        return self._sign * (self._vectorise(X) @ self.coef_[0] + self.intercept_[0])

@@ -1,0 +1,1 @@
+"""The estimators, a file for each paper or family. ``pulib`` exports them."""

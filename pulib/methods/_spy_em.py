@@ -1,0 +1,113 @@
+"""S-EM (Liu, Lee, Yu and Li 2002): spies, then naive Bayes with EM."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from pulib._checks import Mask, Seed, check_count, check_number
+from pulib._naive_bayes import naive_bayes
+from pulib.base import LinearPUClassifier
+from pulib.methods._two_step import or_all_unlabelled
+from pulib.negatives import spy_negatives
+
+
+class SpyEM(LinearPUClassifier):
+    """S-EM, or Spy-EM: spies, then naive Bayes with EM (Liu et al. 2002).
+
+    It needs non-negative input, and is meant for raw word counts. It follows the usual
+    account of the method; the defaults were not compared with the original paper.
+
+    Parameters
+    ----------
+    spies : float
+        The share of the positives to send as spies.
+    noise : float
+        The share of the spies that may score below the threshold.
+    smoothing : float
+        What the final naive Bayes adds to every word's count.
+    iterate : bool
+        With ``False``, one fit on the positives and the reliable negatives.
+    max_rounds : int
+        The most rounds of EM. It stops sooner if the estimated error rises.
+    pos_label : optional
+        The label of the known positives; by default the one that sorts last.
+    random_state : int, RandomState or None
+        Draws the spies.
+
+    Attributes
+    ----------
+    reliable_negatives_ : ndarray of bool, of shape (n_rows,)
+    n_rounds_ : int
+        The rounds of EM behind the classifier that was kept.
+    coef_, intercept_ : ndarray
+        The log-odds, as a linear function of the counts.
+
+    Examples
+    --------
+    >>> from pulib import SpyEM
+    >>> from pulib.datasets import make_documents
+    >>> data = make_documents(random_state=0)
+    >>> model = SpyEM(random_state=0).fit(data.X, data.y)
+    >>> bool(model.score(data.X, data.truth) > 0.8)
+    True
+    """
+
+    _non_negative = True
+
+    def __init__(
+        self,
+        *,
+        spies: float = 0.1,
+        noise: float = 0.15,
+        smoothing: float = 1.0,
+        iterate: bool = True,
+        max_rounds: int = 8,
+        pos_label: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.spies = spies
+        self.noise = noise
+        self.smoothing = smoothing
+        self.iterate = iterate
+        self.max_rounds = max_rounds
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
+        smoothing = check_number("smoothing", self.smoothing)
+        rounds = check_count("max_rounds", self.max_rounds) if self.iterate else 0
+        counts, P = self._check_training_data(X, y, positives=2)
+
+        # Step 1: reliable negatives, and a first classifier that sees no others.
+        RN = spy_negatives(
+            counts,
+            P,
+            spies=self.spies,
+            noise=self.noise,
+            random_state=self.random_state,
+        )
+        self.reliable_negatives_ = RN = or_all_unlabelled(RN, P)
+        coef, intercept = naive_bayes(counts, P, RN, smoothing)
+        scores = counts @ coef + intercept
+
+        # Step 2: EM over all of U, for as long as the estimated error does not rise.
+        self.n_rounds_ = 0
+        for _ in range(rounds):
+            q = np.where(P, 1.0, expit(scores))
+            new_coef, new_intercept = naive_bayes(counts, q, 1 - q, smoothing)
+            new_scores = counts @ new_coef + new_intercept
+            if _change_in_error(scores > 0, new_scores > 0, P) > 0:
+                break
+            coef, intercept, scores = new_coef, new_intercept, new_scores
+            self.n_rounds_ += 1
+        return self._fitted_line(counts, coef, intercept)
+
+
+def _change_in_error(before: Mask, after: Mask, P: Mask) -> float:
+    """Estimate how the error rate moves between two rounds' positive predictions."""
+    u, next_u = before[~P].mean(), after[~P].mean()  # the share of U called positive
+    more_missed = before[P].mean() - after[P].mean()
+    return float(next_u - u + 2 * more_missed * u)

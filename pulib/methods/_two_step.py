@@ -1,0 +1,212 @@
+"""Roc-SVM, RC-SVM, PEBL and SVMC: a first step, then one loop of SVMs."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pulib._checks import Mask, Matrix, Seed, check_number, check_option, warn
+from pulib._vectors import centred, cost_unit
+from pulib.base import LinearPUClassifier
+from pulib.negatives import one_dnf_negatives, purify_negatives, rocchio_negatives
+from pulib.svm import solve
+
+
+def or_all_unlabelled(negatives: Mask, labelled: Mask) -> Mask:
+    """Fall back on all of U, with a warning, when a first step finds nothing."""
+    if negatives.any():
+        return negatives
+    warn("No reliable negative was found: taking every unlabelled row as negative.")
+    return ~labelled
+
+
+def read_cost(C: float | str, X: Matrix) -> float:
+    """Settle an SVM's ``C``, where "auto" is 1 on rows of ordinary size."""
+    if isinstance(C, str):
+        check_option("C, if not a number,", C, ("auto",))
+        return cost_unit(X)
+    return check_number("C", C)
+
+
+class _TwoStepSVM(LinearPUClassifier):
+    """The second step. A subclass gives the first, and says how the loop differs."""
+
+    _most_positives_lost = 1.0  # if the last SVM loses more of P, keep the first
+    _support_vectors_only = False  # forget the negatives that lie beyond the margin
+
+    def __init__(
+        self,
+        *,
+        C: float | str = "auto",
+        iterate: bool = True,
+        input_type: str = "auto",
+        pos_label: Any = None,
+    ) -> None:
+        self.C = C
+        self.iterate = iterate
+        self.input_type = input_type
+        self.pos_label = pos_label
+
+    def _first_step(self, X: Matrix, labelled: Mask) -> Mask:
+        return or_all_unlabelled(rocchio_negatives(centred(X), labelled), labelled)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
+        rows, P = self._check_training_data(X, y)
+        vectors = self._learn_vectors(rows)
+        C = read_cost(self.C, vectors)
+
+        # Step 1: reliable negatives.
+        self.reliable_negatives_ = negatives = self._first_step(vectors, P)
+        self.n_rounds_ = 0
+        if not negatives.any():
+            warn("No reliable negative was found: calling every row positive.")
+            return self._fitted_line(vectors, np.zeros(vectors.shape[1]), 1.0)
+
+        # Step 2: each SVM hands the undecided rows that it rejects to the next.
+        undecided = ~P & ~negatives
+        first = None
+        while True:
+            svm = solve(vectors, C * P, C * negatives)
+            first = first or svm
+            self.n_rounds_ += 1
+            f = vectors @ svm.coef + svm.intercept
+            rejected = undecided & (f <= 0)
+            if not (self.iterate and rejected.any()):
+                break
+            if self._support_vectors_only:  # f is −1 on the margin, to a tolerance
+                negatives = negatives & (f > -1.02)
+            negatives, undecided = negatives | rejected, undecided & ~rejected
+
+        if np.mean(f[P] <= 0) > self._most_positives_lost:
+            svm = first
+        return self._fitted_line(vectors, svm.coef, svm.intercept)
+
+
+class RocSVM(_TwoStepSVM):
+    """Roc-SVM: Rocchio's reliable negatives, then a loop of SVMs (Li and Liu 2003).
+
+    If the last SVM calls more than 5% of the labelled rows negative, the loop has gone
+    too far and the first SVM is kept.
+
+    Parameters
+    ----------
+    C : "auto" or float
+        The SVM's cost. "auto" is 1, rescaled for very long or very short rows.
+    iterate : bool
+        With ``False``, one SVM on the positives and the reliable negatives.
+    input_type : {"auto", "counts", "features"}
+        Counts become tf-idf. "auto" takes non-negative whole numbers as counts.
+    pos_label : optional
+        The label of the known positives; by default the one that sorts last.
+
+    Attributes
+    ----------
+    reliable_negatives_ : ndarray of bool, of shape (n_rows,)
+        What the first step found.
+    n_rounds_ : int
+        How many SVMs were fitted.
+    coef_, intercept_ : ndarray
+        The SVM that was kept. For counts, it acts on their tf-idf vectors.
+
+    Examples
+    --------
+    >>> from pulib import RocSVM
+    >>> from pulib.datasets import make_blobs
+    >>> data = make_blobs(random_state=0)
+    >>> bool(RocSVM().fit(data.X, data.y).score(data.X, data.truth) > 0.9)
+    True
+    """
+
+    _most_positives_lost = 0.05
+
+
+class RCSVM(RocSVM):
+    """RC-SVM: Roc-SVM with its negatives purified by k-means (Li and Liu 2003).
+
+    It has the parameters and attributes of :class:`RocSVM`, and these.
+
+    Parameters
+    ----------
+    n_clusters : int
+        How many clusters Rocchio's negatives are split into.
+    random_state : int, RandomState or None
+        Starts k-means.
+
+    Examples
+    --------
+    >>> from pulib import RCSVM
+    >>> from pulib.datasets import make_blobs
+    >>> data = make_blobs(random_state=0)
+    >>> bool(RCSVM(random_state=0).fit(data.X, data.y).score(data.X, data.truth) > 0.9)
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        n_clusters: int = 10,
+        C: float | str = "auto",
+        iterate: bool = True,
+        input_type: str = "auto",
+        pos_label: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(
+            C=C, iterate=iterate, input_type=input_type, pos_label=pos_label
+        )
+        self.n_clusters = n_clusters
+        self.random_state = random_state
+
+    def _first_step(self, X: Matrix, labelled: Mask) -> Mask:
+        X = centred(X)
+        pure = purify_negatives(
+            X,
+            labelled,
+            rocchio_negatives(X, labelled),
+            n_clusters=self.n_clusters,
+            random_state=self.random_state,
+        )
+        return or_all_unlabelled(pure, labelled)
+
+
+class PEBL(_TwoStepSVM):
+    """PEBL: 1-DNF's reliable negatives, then a loop of SVMs (Yu et al. 2004).
+
+    It needs non-negative input, and always keeps the last SVM. On text 1-DNF often
+    finds few negatives, and the loop stalls; if it finds none, PEBL warns and calls
+    everything positive. The SVM is linear, where the original may have used a Gaussian
+    kernel. It has the parameters and attributes of :class:`RocSVM`.
+
+    Examples
+    --------
+    >>> from pulib import PEBL
+    >>> X = [[2, 0, 0], [3, 0, 0], [2, 0, 0], [0, 2, 1], [0, 1, 2]]
+    >>> PEBL().fit(X, [1, 1, 0, 0, 0]).predict(X)
+    array([1, 1, 1, 0, 0])
+    """
+
+    _non_negative = True
+
+    def _first_step(self, X: Matrix, labelled: Mask) -> Mask:
+        return one_dnf_negatives(X, labelled)
+
+
+class SVMC(_TwoStepSVM):
+    """SVMC: PEBL's loop, carrying only the support vectors forward (Yu 2005).
+
+    It assumes a gap between the classes, and keeps the last SVM. The original's
+    settings are not known to us, and it uses a ν-SVM: the Rocchio first step and the
+    linear C-SVM are our choices. It has the parameters and attributes of
+    :class:`RocSVM`.
+
+    Examples
+    --------
+    >>> from pulib import SVMC
+    >>> from pulib.datasets import make_blobs
+    >>> data = make_blobs(separation=8, random_state=0)
+    >>> bool(SVMC().fit(data.X, data.y).score(data.X, data.truth) > 0.9)
+    True
+    """
+
+    _support_vectors_only = True

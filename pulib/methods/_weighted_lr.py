@@ -1,0 +1,100 @@
+"""W-LR (Lee and Liu 2003): U is negative, and the two sides weigh the same."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.linear_model import LogisticRegression
+
+from pulib._checks import Seed, check_number
+from pulib._vectors import cost_unit
+from pulib.base import LinearPUClassifier
+from pulib.methods._splits import validation_rows
+from pulib.metrics import lee_liu_score
+
+
+class WeightedLR(LinearPUClassifier):
+    """W-LR: balanced logistic regression of P against U (Lee and Liu 2003).
+
+    The penalty is chosen by r²/Pr[f=1] on held-out rows, and the model is then refitted
+    on all rows. The original runs gradient descent with weight decay; this solves the
+    same kind of convex problem to convergence, so its grid is not the original's.
+
+    Parameters
+    ----------
+    Cs : sequence of float, optional
+        The inverse penalties to try. The default is 10⁻³ to 10² in half decades,
+        rescaled for very long or very short rows.
+    validation_fraction : float
+        The share of the rows that is held out to choose among them.
+    input_type : {"auto", "counts", "features"}
+        Counts are scaled to unit length, with no idf. "auto" takes non-negative whole
+        numbers as counts.
+    pos_label : optional
+        The label of the known positives; by default the one that sorts last.
+    random_state : int, RandomState or None
+        Draws the held-out rows.
+
+    Attributes
+    ----------
+    C_ : float
+    coef_, intercept_ : ndarray
+
+    Examples
+    --------
+    >>> from pulib import WeightedLR
+    >>> from pulib.datasets import make_blobs
+    >>> data = make_blobs(random_state=0)
+    >>> model = WeightedLR(random_state=0).fit(data.X, data.y)
+    >>> bool(model.score(data.X, data.truth) > 0.9)
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        Cs: Sequence[float] | None = None,
+        validation_fraction: float = 0.3,
+        input_type: str = "auto",
+        pos_label: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.Cs = Cs
+        self.validation_fraction = validation_fraction
+        self.input_type = input_type
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, validation: ArrayLike | None = None
+    ) -> Self:
+        """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled.
+
+        ``validation`` is a mask of the rows that choose C, in place of a random share.
+        """
+        rows, P = self._check_training_data(X, y, positives=2, unlabelled=2)
+        vectors = self._learn_vectors(rows, use_idf=False)
+        held = validation_rows(
+            P, self.validation_fraction, self.random_state, validation
+        )
+        if self.Cs is None:
+            grid = list(cost_unit(vectors) * np.logspace(-3, 2, 11))
+        elif np.ndim(self.Cs) == 1 and len(self.Cs):
+            grid = sorted(check_number("Each of Cs", C) for C in self.Cs)
+        else:
+            raise ValueError(f"Cs must be a list of numbers; got {self.Cs!r}.")
+
+        model = LogisticRegression(
+            class_weight="balanced", max_iter=1000, warm_start=True
+        )
+        training, checking = vectors[~held], vectors[held]
+        scores = [
+            lee_liu_score(
+                P[held], model.set_params(C=C).fit(training, P[~held]).predict(checking)
+            )
+            for C in grid
+        ]
+        self.C_ = float(grid[np.argmax(scores)])
+        model.set_params(C=self.C_, warm_start=False).fit(vectors, P)
+        return self._fitted_line(vectors, model.coef_[0], model.intercept_[0])

@@ -1,0 +1,205 @@
+"""SPUL's prototypes and similarity weights (Xiao et al. 2011, eq. 3–12).
+
+A weight here is always m⁺, the similarity to the positive class; m⁻ is 1 − m⁺.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.cluster import KMeans
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
+
+from pulib._checks import Seed, Vector, check_count, check_matrix, warn
+
+__all__ = ["global_weights", "local_weights", "micro_clusters", "prototypes", "votes"]
+
+
+def micro_clusters(
+    X: ArrayLike, n_clusters: int, *, random_state: Seed = None
+) -> np.ndarray:
+    """Split rows into micro-clusters by k-means.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (n_rows, n_features)
+    n_clusters : int
+        Lowered, with a warning, to the number of distinct rows.
+    random_state : int, RandomState or None
+
+    Returns
+    -------
+    ndarray of shape (n_rows,)
+        The number of each row's cluster.
+
+    Examples
+    --------
+    >>> from pulib.similarity import micro_clusters
+    >>> a, b, c = micro_clusters([[0, 1], [0, 2], [9, 0]], 2, random_state=0)
+    >>> bool(a == b != c)
+    True
+    """
+    rows = check_matrix(X)
+    n_clusters = check_count("n_clusters", n_clusters)
+    # Equal rows fall on one point of a fixed random line, and others almost never do.
+    line = rows @ np.random.default_rng(0).standard_normal(rows.shape[1])
+    distinct = len(np.unique(line.astype(np.float32)))
+    if distinct < n_clusters:
+        warn(f"Only {distinct} distinct rows for {n_clusters} clusters: using fewer.")
+    kmeans = KMeans(min(n_clusters, distinct), n_init=1, random_state=random_state)
+    return kmeans.fit_predict(rows)
+
+
+def prototypes(
+    positives: ArrayLike,
+    negatives: ArrayLike,
+    clusters: ArrayLike | None = None,
+    *,
+    alpha: float = 16,
+    beta: float = 4,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Build a positive and a negative prototype for each cluster of negatives (eq. 3–4).
+
+    Parameters
+    ----------
+    positives, negatives : array or sparse matrix
+        The labelled rows and the reliable negatives. Rows are scaled to unit length.
+    clusters : array of shape (n_negatives,), optional
+        Each negative's micro-cluster. By default they are one cluster, as in Rocchio.
+    alpha, beta : float
+        The weights of a prototype's own class and of the other.
+
+    Returns
+    -------
+    p, n : ndarray of shape (n_clusters, n_features)
+        One row for each cluster, in the sorted order of their names.
+
+    Examples
+    --------
+    >>> from pulib.similarity import prototypes
+    >>> prototypes([[2, 0]], [[0, 3]])
+    (array([[16., -4.]]), array([[-4., 16.]]))
+    """
+    P = normalize(check_matrix(positives, "positives"))
+    N = normalize(check_matrix(negatives, "negatives"))
+    if P.shape[1] != N.shape[1]:
+        raise ValueError(
+            f"positives has {P.shape[1]} columns, but negatives has {N.shape[1]}."
+        )
+    member = _members(
+        np.zeros(N.shape[0]) if clusters is None else clusters, N.shape[0]
+    )
+    positive_mean = np.asarray(P.mean(axis=0)).ravel()
+    negative_means = (N.T @ member / member.sum(axis=0)).T
+    return (
+        alpha * positive_mean - beta * negative_means,
+        alpha * negative_means - beta * positive_mean,
+    )
+
+
+def votes(X: ArrayLike, p: ArrayLike, n: ArrayLike) -> Vector:
+    """Say whether each row's nearest prototype is positive or negative (eq. 5–6).
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (n_rows, n_features)
+    p, n : array of shape (n_clusters, n_features)
+        The output of :func:`prototypes`.
+
+    Returns
+    -------
+    ndarray of shape (n_rows,)
+        1 for positive, −1 for negative and 0 for a tie, by cosine similarity.
+
+    Examples
+    --------
+    >>> from pulib.similarity import votes
+    >>> votes([[3, 1], [1, 3], [1, 1]], p=[[1, 0]], n=[[0, 1]])
+    array([ 1., -1.,  0.])
+    """
+    to_p, to_n = _similarities(X, p, n)
+    return np.sign(to_p.max(axis=1) - to_n.max(axis=1))
+
+
+def local_weights(
+    X: ArrayLike, clusters: ArrayLike, p: ArrayLike, n: ArrayLike
+) -> Vector:
+    """Weigh each ambiguous row by the votes in its micro-cluster (eq. 5–8).
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (n_rows, n_features)
+        The ambiguous rows.
+    clusters : array of shape (n_rows,)
+        Their micro-clusters.
+    p, n : array of shape (n_prototypes, n_features)
+        The output of :func:`prototypes`.
+
+    Returns
+    -------
+    ndarray of shape (n_rows,)
+        m⁺, the positive share of the cluster's votes. A tie casts no vote, and a
+        cluster with no vote gets ½. LELC's weights are ``m⁺ > ½``.
+
+    Examples
+    --------
+    >>> from pulib.similarity import local_weights
+    >>> X = [[3, 1], [2, 1], [4, 1], [1, 3], [1, 4]]
+    >>> local_weights(X, [0, 0, 0, 0, 1], p=[[1, 0]], n=[[0, 1]])
+    array([0.75, 0.75, 0.75, 0.75, 0.  ])
+    """
+    vote = votes(X, p, n)
+    member = _members(clusters, len(vote))
+    positive, cast = (vote > 0) @ member, (vote != 0) @ member
+    return member @ np.divide(
+        positive, cast, out=np.full(len(cast), 0.5), where=cast > 0
+    )
+
+
+def global_weights(
+    X: ArrayLike, p: ArrayLike, n: ArrayLike, *, clip: bool = True
+) -> Vector:
+    """Weigh each ambiguous row by its own similarity to all prototypes (eq. 9–12).
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (n_rows, n_features)
+        The ambiguous rows.
+    p, n : array of shape (n_prototypes, n_features)
+        The output of :func:`prototypes`.
+    clip : bool
+        Prototypes have negative entries, so a cosine can be negative and eq. 11 can
+        leave [0, 1]. By default it is clipped, and is ½ where its denominator is not
+        positive. With ``False`` it is left as it is, and is NaN there.
+
+    Returns
+    -------
+    ndarray of shape (n_rows,)
+        m⁺.
+
+    Examples
+    --------
+    >>> from pulib.similarity import global_weights
+    >>> global_weights([[3, 1], [3, -1], [0, 0]], p=[[1, 0]], n=[[0, 1]])
+    array([0.75, 1.  , 0.5 ])
+    """
+    to_p, to_n = (cosines.sum(axis=1) for cosines in _similarities(X, p, n))
+    total = to_p + to_n
+    raw = np.divide(to_p, total, out=np.full(len(total), np.nan), where=total > 0)
+    return np.nan_to_num(raw.clip(0, 1), nan=0.5) if clip else raw
+
+
+def _similarities(X: ArrayLike, p: ArrayLike, n: ArrayLike) -> list[np.ndarray]:
+    """Eq. 9–10: the cosine of every row with every prototype."""
+    rows = check_matrix(X)
+    return [cosine_similarity(rows, side) for side in (p, n)]
+
+
+def _members(clusters: ArrayLike, n_rows: int) -> np.ndarray:
+    """Return a 0/1 matrix that says which row is in which cluster."""
+    names = np.asarray(clusters)
+    if names.shape != (n_rows,):
+        raise ValueError(
+            f"clusters must have one entry for each row ({n_rows}); "
+            f"got shape {names.shape}."
+        )
+    return (names[:, np.newaxis] == np.unique(names)).astype(float)

@@ -1,0 +1,238 @@
+"""The weighted SVM (Xiao et al. 2011, eq. 13), with three solvers.
+
+Eq. 13 is an ordinary SVM in which a row may stand twice, once in each class, and each
+copy has its own cost. All three solvers work on that doubled problem.
+"""
+
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC, LinearSVC
+from sklearn.utils import gen_batches
+from sklearn.utils.extmath import row_norms
+
+from pulib._checks import Matrix, Vector, check_matrix, check_number, check_option
+from pulib._vectors import centred, column_means
+
+__all__ = ["WeightedSVM", "fit_weighted_svm"]
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedSVM:
+    """A solution of eq. 13, as :func:`fit_weighted_svm` returns it.
+
+    Attributes
+    ----------
+    coef : ndarray of shape (n_features,)
+        The weight vector w. With the RBF kernel w cannot be written down, and this
+        holds the signed multiplier of each support vector.
+    intercept : float
+    objective : float
+        The value of eq. 13 at this solution.
+    """
+
+    coef: Vector
+    intercept: float
+    objective: float
+    _support: Matrix = field(default=None, repr=False)
+    _gamma: float | None = field(default=None, repr=False)
+
+    def decision_function(self, X: ArrayLike) -> Vector:
+        """Return f(x) for each row of X, which is above zero for a positive."""
+        rows = check_matrix(X)
+        if self._support is None:
+            return rows @ self.coef + self.intercept
+        return _kernel_sum(rows, self._support, self.coef, self._gamma) + self.intercept
+
+
+def fit_weighted_svm(
+    X: ArrayLike,
+    positive_cost: ArrayLike,
+    negative_cost: ArrayLike,
+    solver: str = "liblinear",
+    *,
+    kernel: str = "linear",
+    gamma: float | None = None,
+) -> WeightedSVM:
+    """Solve eq. 13 for one pair of costs per row.
+
+    It minimises ½‖w‖² + Σ positive_cost·max(0, 1 − f(x)) + Σ negative_cost·max(0, 1 +
+    f(x)), where f(x) = w·x + intercept. In SPUL a labelled row has the costs (C₁, 0),
+    an ambiguous row (C₂m⁺, C₃m⁻) and a reliable negative (0, C₄).
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (n_rows, n_features)
+    positive_cost, negative_cost : array of shape (n_rows,)
+        What it costs for a row to fall short of the positive and of the negative
+        margin. None may be negative. A row with two zeros has no effect.
+    solver : {"liblinear", "libsvm", "cvxpy"}
+        liblinear is by far the fastest on text. Where it does not converge on a
+        table, as with badly scaled columns, cvxpy takes over. cvxpy is the most exact.
+    kernel : {"linear", "rbf"}
+        The RBF kernel needs ``solver="libsvm"``.
+    gamma : float, optional
+        The RBF kernel is exp(−gamma·‖x − z‖²). The default is one over the rows' mean
+        squared distance from their mean.
+
+    Returns
+    -------
+    WeightedSVM
+
+    Examples
+    --------
+    >>> from pulib.svm import fit_weighted_svm
+    >>> svm = fit_weighted_svm([[3.0], [1.0]], [10, 0], [0, 10])
+    >>> svm.coef.round(2), round(svm.intercept, 2), round(svm.objective, 2)
+    (array([1.]), -2.0, 0.5)
+    """
+    check_solver(solver, kernel, gamma)
+    rows = check_matrix(X)
+    return solve(
+        rows,
+        _check_costs("positive_cost", positive_cost, rows.shape[0]),
+        _check_costs("negative_cost", negative_cost, rows.shape[0]),
+        solver,
+        kernel=kernel,
+        gamma=gamma,
+    )
+
+
+def check_solver(solver: str, kernel: str, gamma: float | None) -> None:
+    """Require a solver and a kernel that go together."""
+    check_option("solver", solver, ("liblinear", "libsvm", "cvxpy"))
+    check_option("kernel", kernel, ("linear", "rbf"))
+    if kernel == "rbf" and solver != "libsvm":
+        raise ValueError(f'kernel="rbf" needs solver="libsvm"; got {solver!r}.')
+    if gamma is not None:
+        check_number("gamma", gamma)
+
+
+def solve(
+    X: Matrix,
+    positive_cost: Vector,
+    negative_cost: Vector,
+    solver: str = "liblinear",
+    *,
+    kernel: str = "linear",
+    gamma: float | None = None,
+    rough: bool = False,
+) -> WeightedSVM:
+    """Solve eq. 13 on checked input. A ``rough`` solution serves to compare settings."""
+    as_positive, as_negative = (
+        np.flatnonzero(positive_cost),
+        np.flatnonzero(negative_cost),
+    )
+    X = X[np.concatenate([as_positive, as_negative])]
+    y = np.repeat([1.0, -1.0], [len(as_positive), len(as_negative)])
+    cost = np.concatenate([positive_cost[as_positive], negative_cost[as_negative]])
+
+    def objective(squared_norm: float, f: Vector) -> float:
+        return float(squared_norm / 2 + cost @ np.maximum(0, 1 - y * f))
+
+    if kernel == "rbf":
+        gamma = gamma or _default_gamma(X)
+        svc = SVC(gamma=gamma).fit(X, y, sample_weight=cost)
+        support, alpha, w0 = X[svc.support_], _flat(svc.dual_coef_), svc.intercept_[0]
+        f = _kernel_sum(X, support, alpha, gamma)
+        value = objective(alpha @ f[svc.support_], f + w0)
+        return WeightedSVM(alpha, float(w0), value, support, gamma)
+
+    # Moving the origin changes only the intercept, and every solver likes it central.
+    moved = centred(X)
+    if solver == "liblinear":
+        w, w0 = _liblinear(moved, y, cost, rough)
+    else:
+        w, w0 = (_libsvm if solver == "libsvm" else _cvxpy)(moved, y, cost)
+    if moved is not X:
+        w0 -= column_means(X) @ w
+    return WeightedSVM(w, float(w0), objective(w @ w, X @ w + w0))
+
+
+def _liblinear(X: Matrix, y: Vector, cost: Vector, rough: bool) -> tuple[Vector, float]:
+    # liblinear learns the intercept as the weight of a constant column, and so
+    # penalises it. A longer column makes the penalty smaller and the solver slower.
+    size = float(np.sqrt(row_norms(X, squared=True).mean())) or 1.0
+    small = X.size <= 20_000  # stored entries
+    if rough:
+        settings = {"tol": 0.1, "max_iter": 100, "intercept_scaling": size}
+    elif small:
+        settings = {"tol": 1e-4, "max_iter": 50_000, "intercept_scaling": 10 * size}
+    else:
+        settings = {"tol": 0.01, "max_iter": 5000, "intercept_scaling": size}
+    svc = LinearSVC(loss="hinge", dual=True, random_state=0, **settings)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        svc.fit(X, y, sample_weight=cost)
+    if not rough and svc.n_iter_ >= svc.max_iter:
+        if small or not sparse.issparse(X):
+            return _cvxpy(X, y, cost)
+        warnings.warn(
+            "liblinear stopped short of the optimum. Scale the features, lower the "
+            'costs or use solver="libsvm".',
+            ConvergenceWarning,
+            stacklevel=4,
+        )
+    return svc.coef_[0], float(svc.intercept_[0])
+
+
+def _libsvm(X: Matrix, y: Vector, cost: Vector) -> tuple[Vector, float]:
+    svc = SVC(kernel="linear").fit(X, y, sample_weight=cost)
+    return _flat(svc.coef_), float(svc.intercept_[0])
+
+
+def _cvxpy(X: Matrix, y: Vector, cost: Vector) -> tuple[Vector, float]:
+    import cvxpy as cp  # slow to import, and seldom needed
+
+    w, w0 = cp.Variable(X.shape[1]), cp.Variable()
+    slack = cp.pos(1 - cp.multiply(y, X @ w + w0))
+    problem = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + cost @ slack))
+    try:
+        problem.solve(solver=cp.CLARABEL)
+    except cp.SolverError as error:
+        raise ValueError(f"cvxpy failed ({error}). Scale the features.") from error
+    if problem.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
+        raise ValueError(f"cvxpy ended as {problem.status!r}. Scale the features.")
+    return np.asarray(w.value), float(np.asarray(w0.value))
+
+
+def _check_costs(name: str, values: ArrayLike, n_rows: int) -> Vector:
+    cost = np.asarray(values, dtype=float)
+    if cost.shape != (n_rows,):
+        raise ValueError(
+            f"{name} must have one entry for each row ({n_rows}); got shape {cost.shape}."
+        )
+    if not np.isfinite(cost).all():
+        raise ValueError(f"{name} holds NaN or infinity.")
+    if (cost < 0).any():
+        raise ValueError(
+            f"{name} is negative in row {cost.argmin()} ({cost.min():g}). A negative "
+            "cost rewards slack without limit, so the SVM has no minimum."
+        )
+    if not cost.any():
+        raise ValueError(f"{name} is zero in every row, which leaves only one class.")
+    return cost
+
+
+def _default_gamma(X: Matrix) -> float:
+    mean = column_means(X)
+    spread = row_norms(X, squared=True).mean() - mean @ mean
+    return float(1 / spread) if spread > 0 else 1.0
+
+
+def _kernel_sum(
+    X: Matrix, support: Matrix, alpha: Vector, gamma: float | None
+) -> Vector:
+    """Return Σ alpha·K(support, x), never holding the whole kernel matrix."""
+    batches = gen_batches(X.shape[0], 1000)
+    return np.concatenate([rbf_kernel(X[b], support, gamma) @ alpha for b in batches])
+
+
+def _flat(row: Any) -> Vector:
+    return np.ravel(row.toarray() if sparse.issparse(row) else row).copy()
