@@ -5,9 +5,10 @@ import sys
 from collections.abc import Sequence
 
 from pulib._version import __version__
+from pulib.cli import _fetch
 
 # Each module has add_parser(subparsers), which sets run(args) -> exit status.
-_COMMANDS = ()
+_COMMANDS = (_fetch,)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -35,7 +35,7 @@ class Corpus:
     Examples
     --------
     >>> from pulib.datasets import Corpus
-    >>> corpus = Corpus("toy", ["Oil rose", "Oil at sea"], [["crude"], ["crude", "ship"]])
+    >>> corpus = Corpus("toy", ["Oil up", "Oil at sea"], [["crude"], ["crude", "ship"]])
     >>> corpus
     <Corpus 'toy': 2 documents, 2 categories>
     >>> corpus.is_in("ship")

@@ -264,7 +264,7 @@ def _check_count(name: str, value: object, least: int) -> None:
 
 
 def _check_number(name: str, value: object, interval: str) -> None:
-    """Refuse all but a number in an interval written as ``"(0, 1]"``. NaN is in none."""
+    """Refuse all but a number in an interval such as ``"(0, 1]"``. NaN is in none."""
     low, high = map(float, interval[1:-1].split(","))
     x = float(value) if isinstance(value, Real) else np.nan
     if not (

@@ -9,6 +9,7 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,9 @@ _TOP_TEN = frozenset(
 )
 _MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()  # noqa: SIM905
 _MODAPTE = re.compile(r'TOPICS="YES" LEWISSPLIT="(?:TRAIN|TEST)".*? NEWID="(\d+)"')
-_DATE = re.compile(r"(\d\d?)-([A-Z]{3})-(\d{4})(?: +(\d\d:\d\d:\d\d))?")
+_DATE = re.compile(
+    r"(\d\d?)-([A-Z]{3})-(\d{4})(?: +((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d))?"
+)
 _HTTP_HEADERS = re.compile(r"\A(?:WWW Alert.*\n)?(?:[\w-]+:.*(?:\n|\Z))*")
 # HTML5 would read the markup inside these elements as words, or discard their content.
 _OPAQUE_TAGS = re.compile(
@@ -100,6 +103,9 @@ def _members(path: Path, pattern: str) -> Iterator[tuple[re.Match[str], str]]:
             name = wanted.search(member.name)
             if name and member.isfile() and (file := archive.extractfile(member)):
                 yield name, _decode(file.read())
+        # gzip checks its CRC at the very end, which tarfile stops short of.
+        while archive.fileobj and archive.fileobj.read(1 << 20):
+            pass
 
 
 def _decode(data: bytes) -> str:
@@ -117,13 +123,14 @@ def _plain(sgml: str) -> str:
     return html.unescape(re.sub(r"&#\d+;", " ", sgml)).strip()
 
 
-def _date(text: str) -> str:
-    """Return an ISO date: with no time if that is garbled, and NaT if all of it is."""
-    found = _DATE.search(text)
-    if not found or found[2] not in _MONTHS:
-        return "NaT"
-    day, month, year, time = found.groups(default="00:00:00")
-    return f"{year}-{_MONTHS.index(month) + 1:02}-{day:0>2}T{time}"
+def _date(text: str) -> np.datetime64:
+    """Read a story's date: as midnight if the time is garbled, as NaT if the day is."""
+    if found := _DATE.search(text):
+        day, month, year, time = found.groups(default="00:00:00")
+        with suppress(ValueError):
+            number = _MONTHS.index(month) + 1
+            return np.datetime64(f"{year}-{number:02}-{day:0>2}T{time}")
+    return np.datetime64("NaT", "s")
 
 
 def _page_text(page: str) -> str:
