@@ -2,6 +2,10 @@
 
 from pathlib import Path
 
+_FILES = ("_config.yml", "_toc.yml", "requirements.txt", "LICENSE")
+_FOLDERS = ("book", "notebooks", "data")
+_LITTER = ("__pycache__", "_build")
+
 
 def book_root() -> Path:
     """Return the folder that holds ``book/``, ``notebooks/`` and ``data/``.
@@ -11,3 +15,19 @@ def book_root() -> Path:
     package = Path(__file__).resolve().parent
     packed = package / "_book"
     return packed if packed.is_dir() else package.parent
+
+
+def book_files(root: Path) -> list[Path]:
+    """List the files under ``root`` that make up the book, relative to it.
+
+    The wheel's build reads this too, so this module imports nothing from ``pulib``.
+    """
+    found = [root / name for name in _FILES]
+    for folder in _FOLDERS:
+        found += sorted(path for path in (root / folder).rglob("*") if path.is_file())
+    relative = [path.relative_to(root) for path in found]
+    return [
+        path
+        for path in relative
+        if not any(part.startswith(".") or part in _LITTER for part in path.parts)
+    ]

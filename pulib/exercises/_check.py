@@ -41,7 +41,7 @@ def check(name: str, answer: Callable[..., Any]) -> None:
     examine = _find(name)
     if not callable(answer):
         raise WrongAnswer(
-            f"Exercise {name}: Pass the function itself, with no brackets after its name."
+            f"Exercise {name}: Pass the function itself, with no brackets after it."
         )
     if _is_blank(answer):
         print(f"Exercise {name} is not attempted yet: replace the ... with your code.")

@@ -1,0 +1,58 @@
+title: Learning from Positive and Unlabelled Examples
+author: The pulib-book authors
+copyright: "2026"
+
+execute:
+  execute_notebooks: force # a cache would not notice a change to pulib
+  timeout: 600
+  show_tb: true
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+# The publishing workflow fills in the address, and adds the Binder and Colab buttons.
+repository:
+  url: ""
+
+bibtex_bibfiles: [book/references.bib]
+
+latex:
+  use_jupyterbook_latex: false
+  latex_documents:
+    targetname: pulib-book.tex
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx.ext.viewcode
+    - sphinx-mathjax-offline
+  local_extensions:
+    book_reference: book/_ext
+    book_print: book/_ext
+    book_tables: book/_ext
+  config:
+    include_patterns: ["book/**", "notebooks/**"] # keeps .venv out of the build
+    language: en_GB
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    myst_heading_anchors: 3
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    bibtex_default_style: plain
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    autodoc_default_options: { members: true, inherited-members: true }
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
+    default_role: literal
+    toc_object_entries_show_parents: hide
+    latex_additional_files: [book/_ext/pulibbook.sty]
+    latex_domain_indices: false
+    latex_elements:
+      papersize: a4paper
+      extraclassoptions: openany,oneside
+      fncychap: ""
+      preamble: \usepackage{pulibbook}
+      fvset: \fvset{fontsize=\footnotesize}
+      sphinxsetup: verbatimforcewraps
