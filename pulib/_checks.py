@@ -96,9 +96,10 @@ def as_floats(X: Matrix) -> Matrix:
     if not sparse.issparse(X):
         return np.asarray(X, dtype=np.float64)
     X = X.tocsr()
-    data = X.data.astype(np.float64, copy=False)
-    # New values get new indices: a later sort in place must not reach the caller's.
-    indices = X.indices if data is X.data else X.indices.copy()
+    # A library may sort or merge the entries in place, so only tidy ones are shared.
+    share = X.dtype == np.float64 and X.has_canonical_format
+    data = X.data.astype(np.float64, copy=not share)
+    indices = X.indices if share else X.indices.copy()
     return sparse.csr_matrix((data, indices, X.indptr.copy()), shape=X.shape)
 
 

@@ -85,8 +85,9 @@ class WeightedLR(LinearPUClassifier):
         else:
             raise ValueError(f"Cs must be a list of numbers; got {self.Cs!r}.")
 
+        # At the usual tolerance a warm start passes for the optimum of the next C.
         model = LogisticRegression(
-            class_weight="balanced", max_iter=1000, warm_start=True
+            class_weight="balanced", solver="newton-cg", tol=1e-6, warm_start=True
         )
         training, checking = vectors[~held], vectors[held]
         scores = [
