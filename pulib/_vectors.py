@@ -75,6 +75,27 @@ def cost_unit(X: Matrix) -> float:
 
 
 @dataclass(frozen=True)
+class Frame:
+    """Rows moved and rescaled as ``centred`` and ``cost_unit`` say, to suit a solver."""
+
+    rows: Matrix
+    origin: Vector
+    scale: float
+
+    @classmethod
+    def of(cls, X: Matrix) -> Self:
+        """Put X in its frame. Tf-idf vectors of text stay as they are."""
+        rows, scale = centred(X), float(np.sqrt(cost_unit(X)))
+        origin = np.zeros(X.shape[1]) if rows is X else column_means(X)
+        return cls(rows if scale == 1 else rows * scale, origin, scale)
+
+    def restore(self, coef: Vector, intercept: float) -> tuple[Vector, float]:
+        """Turn a line over ``rows`` into the same line over X."""
+        coef = self.scale * coef
+        return coef, float(intercept - self.origin @ coef)
+
+
+@dataclass(frozen=True)
 class Vectoriser:
     """Turns counts into unit-length tf-idf rows, and leaves ready features alone."""
 

@@ -22,7 +22,7 @@ from pulib._checks import (
     check_option,
 )
 from pulib._naive_bayes import naive_bayes
-from pulib._vectors import centred, cost_unit, document_frequencies, has_negatives
+from pulib._vectors import Frame, document_frequencies, has_negatives
 from pulib.similarity import micro_clusters, prototypes, votes
 
 __all__ = [
@@ -213,6 +213,6 @@ def _naive_bayes_scores(X: Matrix, positive: Mask) -> Vector:
 
 
 def _logistic_scores(X: Matrix, positive: Mask) -> Vector:
-    rows = centred(X) * np.sqrt(cost_unit(X))
+    rows = Frame.of(X).rows
     model = LogisticRegression(class_weight="balanced", max_iter=1000)
     return model.fit(rows, positive).decision_function(rows)

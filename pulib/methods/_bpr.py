@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
 from pulib._checks import Mask, Matrix, Seed, Vector, check_number, check_option
-from pulib._vectors import Vectoriser, cost_unit
+from pulib._vectors import Frame, Vectoriser
 from pulib.base import PUClassifier
 from pulib.methods._splits import draw_seed, validation_rows
 from pulib.metrics._lee_liu import best_cut
@@ -189,20 +189,23 @@ class BiasedProbabilistic(_BiasedRule):
     def _fit_posterior(self, X: Matrix, labelled: Mask, training: Mask) -> None:
         X, y = X[training], labelled[training].astype(int)
         if self.estimator is None:
-            X = self._learn_vectors(X)
-            learner = LogisticRegression(C=cost_unit(X), max_iter=1000)
+            frame = Frame.of(self._learn_vectors(X))
+            learner = LogisticRegression(max_iter=1000).fit(frame.rows, y)
+            line = frame.restore(learner.coef_[0], learner.intercept_[0])
+            learner.coef_[0], learner.intercept_[0] = line
         elif hasattr(self.estimator, "predict_proba"):
             self._vectorise = Vectoriser()
             learner = clone(self.estimator)
             for name, value in learner.get_params().items():
                 if name.rpartition("__")[2] == "random_state" and value is None:
                     learner.set_params(**{name: draw_seed(self.random_state)})
+            learner.fit(X, y)
         else:
             raise ValueError(
                 f"estimator must have predict_proba, and {self.estimator!r} has none. "
                 "Wrap it in CalibratedClassifierCV."
             )
-        self.estimator_ = learner.fit(X, y)
+        self.estimator_ = learner
 
     def _posterior(self, X: Matrix) -> Vector:
         return self.estimator_.predict_proba(self._vectorise(X))[:, 1]

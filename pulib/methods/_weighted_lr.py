@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 
 from pulib._checks import Seed, check_number
-from pulib._vectors import cost_unit
+from pulib._vectors import Frame
 from pulib.base import LinearPUClassifier
 from pulib.methods._splits import validation_rows
 from pulib.metrics import lee_liu_score
@@ -78,8 +78,10 @@ class WeightedLR(LinearPUClassifier):
         held = validation_rows(
             P, self.validation_fraction, self.random_state, validation
         )
+        frame = Frame.of(vectors)
+        unit = frame.scale**2
         if self.Cs is None:
-            grid = list(cost_unit(vectors) * np.logspace(-3, 2, 11))
+            grid = list(unit * np.logspace(-3, 2, 11))
         elif np.ndim(self.Cs) == 1 and len(self.Cs):
             grid = sorted(check_number("Each of Cs", C) for C in self.Cs)
         else:
@@ -89,13 +91,12 @@ class WeightedLR(LinearPUClassifier):
         model = LogisticRegression(
             class_weight="balanced", solver="newton-cg", tol=1e-6, warm_start=True
         )
-        training, checking = vectors[~held], vectors[held]
-        scores = [
-            lee_liu_score(
-                P[held], model.set_params(C=C).fit(training, P[~held]).predict(checking)
-            )
-            for C in grid
-        ]
+        training, checking = frame.rows[~held], frame.rows[held]
+        scores = []
+        for C in grid:
+            model.set_params(C=C / unit).fit(training, P[~held])
+            scores.append(lee_liu_score(P[held], model.predict(checking)))
         self.C_ = float(grid[np.argmax(scores)])
-        model.set_params(C=self.C_, warm_start=False).fit(vectors, P)
-        return self._fitted_line(vectors, model.coef_[0], model.intercept_[0])
+        model.set_params(C=self.C_ / unit, warm_start=False).fit(frame.rows, P)
+        line = frame.restore(model.coef_[0], model.intercept_[0])
+        return self._fitted_line(vectors, *line)
