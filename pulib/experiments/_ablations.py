@@ -1,0 +1,104 @@
+"""Where SPUL's result comes from: its parts, taken away or swapped one at a time."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+from pulib import LELC, SPUL, RocSVM, SpyEM
+from pulib._checks import Mask, Matrix, Vector
+from pulib.experiments import _spul
+from pulib.experiments._experiment import Experiment, Scores, Task
+from pulib.experiments._protocols import Documents, Split, spul_split
+from pulib.experiments._scoring import (
+    SharedSteps,
+    describe_fit,
+    score_decisions,
+    seeded,
+)
+from pulib.experiments._tasks import PAIRS, TABLE_1, G
+from pulib.methods._spul_steps import Costs, Groups
+from pulib.svm import WeightedSVM
+
+
+class _Halves(SPUL):
+    """Every ambiguous row gets (½, ½)."""
+
+    def _weights(self, groups: Groups) -> Vector:
+        return np.full(len(groups.local), 0.5)
+
+
+class _LeftOut(SPUL):
+    """The ambiguous rows cost nothing, so the SVM never sees them."""
+
+    def _solve(
+        self, X: Matrix, groups: Groups, C: Costs, rough: bool = False
+    ) -> WeightedSVM:
+        return super()._solve(X, groups, (C[0], 0, 0, C[3]), rough)
+
+
+class _Oracle(SPUL):
+    """The same sweep of the costs, but steered by F on the test set."""
+
+    split: Split
+
+    def _scorer(
+        self, X: Matrix, P: Mask, groups_among: Callable[[Any], Groups], seed: int
+    ) -> Callable[[Costs], float]:
+        groups, test = groups_among(slice(None)), self._vectorise(self.split.X_test)
+
+        def score(C: Costs) -> float:
+            svm = self._solve(X, groups, C, rough=True)
+            return f1_score(self.split.truth_test, svm.decision_function(test) > 0)
+
+        return score
+
+
+_METHODS = _spul.METHODS | {
+    "Global SPUL, all C = 1": SPUL(C=1),
+    "Global SPUL, oracle C": _Oracle(),
+    "Local SPUL, all C = 1": SPUL(weighting="local", C=1),
+    "LELC, searched": LELC(C="search"),
+    "Ambiguous left out, all C = 1": _LeftOut(C=1),
+    "Ambiguous left out, searched": _LeftOut(),
+    "Halves, all C = 1": _Halves(C=1),
+    "Halves, searched": _Halves(),
+    "Spy-EM, one fit": SpyEM(iterate=False),
+    "Spy-EM, smoothing 0.1": SpyEM(smoothing=0.1),
+    "Roc-SVM, one fit": RocSVM(iterate=False),
+}
+
+
+def _prepare(
+    experiment: Experiment, documents: Documents, task: Task
+) -> Callable[[str], Scores]:
+    split = spul_split(documents, task.category, task.setting, task.repeat)
+    memory = SharedSteps()
+
+    @cache
+    def run(method: str) -> Scores:
+        model = seeded(experiment.methods[method], split.seed, memory)
+        rivals = []
+        if isinstance(model, _Oracle):
+            model.split = split
+            # A greedy sweep can miss these two settings, and an oracle would not.
+            rivals = [run("Global SPUL"), run("Global SPUL, all C = 1")]
+        scores = model.fit(split.X, split.y).decision_function(split.X_test)
+        row = score_decisions(split.truth_test, scores) | describe_fit(model)
+        return max([row, *rivals], key=lambda row: row["f1"])
+
+    return run
+
+
+ABLATIONS = Experiment(
+    "ablations",
+    [
+        Task(*task, G, repeat, tuple(_METHODS), repeat == 0 and task in TABLE_1[:3])
+        for repeat in range(10)
+        for task in TABLE_1 + PAIRS
+    ],
+    _METHODS,
+    _prepare,
+)

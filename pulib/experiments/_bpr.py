@@ -1,0 +1,77 @@
+"""B-Pr's Table 1, on Reuters, and its comparison on 20 Newsgroups."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import f1_score
+from sklearn.utils.validation import has_fit_parameter
+
+from pulib import PEBL, RCSVM, BiasedPrTFIDF, SpyEM, WeightedLR
+from pulib.experiments._experiment import Experiment, Scores, Task
+from pulib.experiments._protocols import Documents, bpr_split
+from pulib.experiments._scoring import describe_fit, score_decisions, seeded
+from pulib.experiments._tasks import CATEGORIES
+
+_METHODS = {
+    "B-Pr": BiasedPrTFIDF(),
+    "PEBL": PEBL(),
+    "RC-SVM": RCSVM(),
+    "W-LR": WeightedLR(),
+    "Spy-EM": SpyEM(),
+}
+_COMPARISONS = {
+    "reuters": ((0.55, 0.85), ("PEBL", "RC-SVM", "B-Pr")),
+    "newsgroups": ((0.3, 0.7), ("Spy-EM", "W-LR", "B-Pr")),
+}
+# Where our reading of a method is uncertain, the other reading gets a column.
+_OTHER_READINGS = {
+    "B-Pr": ("f1_pooled", {"pooled": True}),
+    "Spy-EM": ("f1_light_smoothing", {"smoothing": 0.1}),
+}
+
+
+def _prepare(
+    experiment: Experiment, documents: Documents, task: Task
+) -> Callable[[str], Scores]:
+    split = bpr_split(documents, task.category, task.setting, task.repeat)
+    X, y, held = split.X, split.y, np.asarray(split.validation)
+
+    def fit(method: str, all_rows: bool = False, **changes: object) -> Any:
+        model = seeded(experiment.methods[method], split.seed).set_params(**changes)
+        if has_fit_parameter(model, "validation"):
+            return model.fit(X, y, validation=held)
+        return model.fit(X, y) if all_rows else model.fit(X[~held], y[~held])
+
+    def f1(model: Any) -> float:
+        return f1_score(split.truth_test, model.predict(split.X_test))
+
+    def run(method: str) -> Scores:
+        model = fit(method)
+        scores = model.decision_function(split.X_test)
+        row = score_decisions(split.truth_test, scores) | describe_fit(model)
+        if task.corpus == "reuters":  # the test set is U, training rows included
+            unseen = held[y == 0]
+            row["f1_held_out"] = f1_score(split.truth_test[unseen], scores[unseen] > 0)
+        if not has_fit_parameter(model, "validation"):
+            row["f1_all_rows"] = f1(fit(method, all_rows=True))
+        if method in _OTHER_READINGS:
+            column, changes = _OTHER_READINGS[method]
+            row[column] = f1(fit(method, **changes))
+        return row
+
+    return run
+
+
+TABLES = Experiment(
+    "bpr",
+    [
+        Task(corpus, name, p, repeat, methods, quick=repeat == 0 and i < 2)
+        for repeat in range(5)
+        for corpus, (settings, methods) in _COMPARISONS.items()
+        for i, name in enumerate(CATEGORIES[corpus])
+        for p in settings
+    ],
+    _METHODS,
+    _prepare,
+)

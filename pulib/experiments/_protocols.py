@@ -1,0 +1,155 @@
+"""The papers' protocols: from a corpus to one PU sample and its test set.
+
+True labels are used here to make the sample, and in ``_scoring`` to score the test set.
+"""
+
+import hashlib
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+
+from pulib._checks import Mask, check_count, check_number
+from pulib._vectors import document_frequencies
+from pulib.datasets import Corpus, hide_labels
+
+VERSUS = " vs "  # "a vs b" is a task on two categories alone, with a positive
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Documents:
+    """A corpus as word counts, made by :func:`count_words`."""
+
+    name: str
+    counts: sparse.csr_matrix
+    members: dict[str, Mask]
+    dates: np.ndarray | None
+
+    def _task(self, category: str) -> tuple[sparse.csr_matrix, Mask]:
+        """Return the counts of a task's documents, and their true classes."""
+        names = category.split(VERSUS)
+        for name in names:
+            if name not in self.members:
+                known = ", ".join(self.members)
+                raise ValueError(
+                    f"{self.name} has no category {name!r}; it has {known}."
+                )
+        truth = self.members[names[0]]
+        if len(names) == 1:
+            return self.counts, truth
+        rows = truth | self.members[names[1]]
+        return self.counts[rows], truth[rows]
+
+    def _digest(self) -> str:
+        """Return a fingerprint that changes if any count or label does."""
+        digest = hashlib.sha256()
+        X = self.counts
+        for array in (X.indptr, X.indices, X.data, *self.members.values()):
+            digest.update(array.astype("<i4").tobytes())
+        return digest.hexdigest()[:16]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Split:
+    """One PU sample and its test set.
+
+    Attributes
+    ----------
+    X, y
+        The training counts, with 1 for labelled and 0 for unlabelled.
+    X_test, truth_test
+        The test counts and their true classes.
+    seed : int
+        It made the split, and is every method's ``random_state``.
+    truth
+        The training rows' true classes, for the reference that knows every label.
+    validation
+        Under B-Pr's protocols, the mask of the training rows that choose a setting.
+    """
+
+    X: sparse.csr_matrix
+    y: np.ndarray
+    X_test: sparse.csr_matrix
+    truth_test: Mask
+    seed: int
+    truth: Mask
+    validation: Mask | None = None
+
+
+def count_words(corpus: Corpus) -> Documents:
+    """Count the words of a corpus once, without English stop words.
+
+    Counting learns nothing: each split then keeps the columns of its own vocabulary.
+    """
+    counts = CountVectorizer(stop_words="english", dtype=np.int32).fit_transform(
+        corpus.texts
+    )
+    counts.sort_indices()
+    members = {name: corpus.is_in(name) for name in corpus.categories}
+    return Documents(corpus.name, counts, members, getattr(corpus, "dates", None))
+
+
+def seed_of(corpus: str, category: str, repeat: int) -> int:
+    """Derive a run's seed from its name alone, so that no order of runs can move it."""
+    return zlib.crc32(f"{corpus}/{category}/{repeat}".encode()) % 2**31
+
+
+def spul_split(
+    documents: Documents, category: str, g: float = 0.15, repeat: int = 0
+) -> Split:
+    """Make the split that the stored runs use under SPUL's protocol.
+
+    A random 60% of the documents train, and a share ``g`` of the positives among them
+    is labelled. The vocabulary is the words in at least three training documents.
+    Within a repeat, every ``g`` has the same split, and a larger one adds labels.
+
+    Parameters
+    ----------
+    documents : Documents
+        The output of :func:`count_words`.
+    category : str
+        The positive category, or ``"a vs b"`` for two categories alone.
+    g : float
+    repeat : int
+
+    Returns
+    -------
+    Split
+    """
+    check_number("g", g, 0, 1)
+    counts, truth = documents._task(category)
+    seed = seed_of(documents.name, category, check_count("repeat", repeat, 0))
+    train, test = _deal(np.random.RandomState(seed), len(truth), 0.6)
+    counts = counts[:, document_frequencies(counts[train]) >= 3]
+    y = hide_labels(truth[train], g, random_state=seed)
+    return Split(counts[train], y, counts[test], truth[test], seed, truth[train])
+
+
+def bpr_split(documents: Documents, category: str, p: float, repeat: int) -> Split:
+    """Make a split under B-Pr's protocol, which differs between its two corpora."""
+    counts, truth = documents._task(category)
+    counts = counts[:, np.ravel(counts.sum(axis=0)) > 5]
+    seed = seed_of(documents.name, category, repeat)
+    rng = np.random.RandomState(seed)
+    stays_unlabelled = rng.random_sample(len(truth)) < p
+    y = (truth & ~stays_unlabelled).astype(int)
+
+    if documents.name == "newsgroups":  # 50% train, 20% validate, 30% test
+        train, validate, test = _deal(rng, len(y), 0.5, 0.7)
+        rows = np.union1d(train, validate)
+    else:  # a negative is kept with probability p; 70% train, 30% validate; U is the test
+        rows = np.flatnonzero(truth | stays_unlabelled)
+        validate = rows[_deal(rng, len(rows), 0.7)[1]]
+        test = rows[y[rows] == 0]
+    held = np.isin(rows, validate)
+    return Split(
+        counts[rows], y[rows], counts[test], truth[test], seed, truth[rows], held
+    )
+
+
+def _deal(rng: np.random.RandomState, n_rows: int, *cuts: float) -> list[np.ndarray]:
+    """Deal the rows at random into parts that end at the given shares."""
+    ends = [round(cut * n_rows) for cut in cuts]
+    return [np.sort(part) for part in np.split(rng.permutation(n_rows), ends)]

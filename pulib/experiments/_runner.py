@@ -1,0 +1,94 @@
+"""The runner: works out which runs are missing, makes them, and stores each at once."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from pulib import __version__, datasets
+from pulib.experiments._experiment import Experiment
+from pulib.experiments._protocols import Documents, count_words
+from pulib.experiments._results import read_table
+from pulib.experiments._store import Store
+from pulib.experiments._workers import (
+    connect,
+    package_versions,
+    run_locally,
+    run_on_dask,
+)
+
+
+@cache
+def load_documents(corpus: str) -> Documents:
+    """Parse and count a corpus, once in a process."""
+    return count_words(getattr(datasets, f"load_{corpus}")())
+
+
+def run_experiment(
+    experiment: Experiment,
+    folder: Path,
+    *,
+    quick: bool = False,
+    jobs: int = -1,
+    dask: str | None = None,
+    overwrite: bool = False,
+    load: Callable[[str], Documents] = load_documents,
+) -> pd.DataFrame:
+    """Bring ``folder/NAME.csv`` up to date, and return all of its rows."""
+    folder.mkdir(parents=True, exist_ok=True)
+    store = Store(folder, experiment.name)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(
+                FileLock(folder / f".{experiment.name}.lock", timeout=0)
+            )
+        except Timeout:
+            raise OSError(f"Another run is writing {store.table}.") from None
+        if not overwrite:
+            store.read()
+        settings = _settings(experiment)
+        store.require(settings)
+
+        wanted = [task for task in experiment.tasks if task.quick or not quick]
+        missing = (
+            replace(
+                t, methods=tuple(m for m in t.methods if not store.is_done(t.key(m)))
+            )
+            for t in wanted
+        )
+        tasks = [task for task in missing if task.methods]
+        if tasks:
+            store.require(package_versions())
+            client = stack.enter_context(connect(dask)) if dask else None
+            corpora = {name: load(name) for name in sorted({t.corpus for t in tasks})}
+            digests = {f"corpus {name}": c._digest() for name, c in corpora.items()}
+            store.begin(settings | package_versions() | digests, __version__)
+            if client:
+                results = run_on_dask(experiment, corpora, tasks, client)
+            else:
+                results = run_locally(experiment, corpora, tasks, jobs)
+            for rows in tqdm(
+                results,
+                experiment.name,
+                total=len(wanted),
+                initial=len(wanted) - len(tasks),
+                unit="split",
+                smoothing=0.02,
+            ):
+                store.add(rows)
+        return read_table(store.table)
+
+
+def _settings(experiment: Experiment) -> dict[str, Any]:
+    """List what the numbers depend on, besides the corpora and the packages."""
+    return {"revision": experiment.revision} | {
+        f"{method}: {name}": repr(value)
+        for method, estimator in experiment.methods.items()
+        for name, value in estimator.get_params(deep=False).items()
+    }

@@ -1,0 +1,72 @@
+"""Fitting one method on one split, and scoring it against the truth."""
+
+from collections.abc import Callable
+from typing import Any
+
+import joblib
+import numpy as np
+from sklearn.base import clone
+from sklearn.metrics import (
+    average_precision_score,
+    precision_recall_curve,
+    precision_recall_fscore_support,
+)
+
+from pulib._checks import Mask, Vector
+from pulib.experiments._experiment import Scores
+
+
+class SharedSteps:
+    """A ``memory`` for SPUL and LELC that lasts for one task, and needs no disk."""
+
+    def __init__(self) -> None:
+        self._results: dict[str, Any] = {}
+
+    def cache(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Return a form of ``function`` that computes each result once."""
+
+        def cached(*args: Any) -> Any:
+            key = joblib.hash((function.__name__, args))
+            if key not in self._results:
+                self._results[key] = function(*args)
+            return self._results[key]
+
+        return cached
+
+
+def seeded(estimator: Any, seed: int, memory: SharedSteps | None = None) -> Any:
+    """Clone an estimator, and give it the run's seed and memory if it takes them."""
+    wanted = {"random_state": seed, "memory": memory}
+    model = clone(estimator)
+    return model.set_params(
+        **{k: v for k, v in wanted.items() if k in model.get_params()}
+    )
+
+
+def score_decisions(truth: Mask, scores: Vector) -> Scores:
+    """Score a method's own cut at zero, and its ranking whatever the cut."""
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        truth, scores > 0, average="binary", zero_division=0
+    )
+    p, r, _ = precision_recall_curve(truth, scores)
+    return {
+        "precision": precision,
+        "recall": recall,
+        "f1": f1,
+        "average_precision": average_precision_score(truth, scores),
+        "f1_oracle_cut": np.max(2 * p * r / np.maximum(p + r, 1e-12)),
+    }
+
+
+def describe_fit(model: Any) -> Scores:
+    """Report what a fitted model chose and found."""
+    found: Scores = {}
+    if isinstance(getattr(model, "C_", None), tuple) and hasattr(model, "ambiguous_"):
+        found |= dict(zip(("C1", "C2", "C3", "C4"), model.C_, strict=True))
+    for mask in ("reliable_negatives", "ambiguous"):
+        if hasattr(model, f"{mask}_"):
+            found[f"n_{mask}"] = int(getattr(model, f"{mask}_").sum())
+    for name in ("n_clipped", "n_undefined", "n_rounds", "b", "prior"):
+        if hasattr(model, f"{name}_"):
+            found[name] = getattr(model, f"{name}_")
+    return found

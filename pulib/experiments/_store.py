@@ -1,0 +1,114 @@
+"""An experiment's rows on disk: ``NAME.csv``, and ``NAME.json`` for how they were made.
+
+The table is replaced whole after every task, so a kill at any moment leaves a complete
+file with every finished task in it. The book's data README gives the format.
+"""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pulib.experiments._experiment import KEY, Key
+
+FORMAT = 1
+_FIRST = [*KEY, "precision", "recall", "f1"]
+_LAST = ["seed", "error"]
+_WAY_OUT = "Choose another folder with --out, or replace the rows with --overwrite."
+
+
+class Store:
+    """The rows of one experiment in one folder. Values are kept as they were written."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.table = folder / f"{name}.csv"
+        self._record = folder / f"{name}.json"
+        self.rows: dict[Key, dict[str, str]] = {}
+        self._made_with: dict[str, Any] = {}
+
+    def read(self) -> None:
+        """Load the rows that are there already."""
+        if not self.table.exists():
+            return
+        try:
+            record = json.loads(self._record.read_text(encoding="utf-8-sig"))
+            if record["format"] != FORMAT:
+                raise ValueError(f"its format is {record['format']}, not {FORMAT}")
+            self._made_with = dict(record["made_with"])
+            with self.table.open(encoding="utf-8-sig", newline="") as file:
+                for row in csv.DictReader(file, strict=True):
+                    if None in row or None in row.values() or _key(row) in self.rows:
+                        raise ValueError("a row is cut short, too long or repeated")
+                    if not row["error"]:
+                        float(row["f1"])
+                    self.rows[_key(row)] = row
+        except FileNotFoundError:
+            raise ValueError(
+                f"{self.table} has no {self._record.name} to say how its rows were "
+                f"made. {_WAY_OUT}"
+            ) from None
+        except (ValueError, KeyError, TypeError, csv.Error) as error:
+            raise ValueError(
+                f"{self.table} or {self._record.name} is not as pulib wrote it "
+                f"({type(error).__name__}: {error}). {_WAY_OUT}"
+            ) from None
+
+    def is_done(self, key: Key) -> bool:
+        """Say whether a run has a row with scores. A failed run is tried again."""
+        return key in self.rows and not self.rows[key]["error"]
+
+    def require(self, made_with: dict[str, Any]) -> None:
+        """Refuse to go on from rows that were made in some other way."""
+        for name, now in made_with.items():
+            if self.rows and self._made_with.get(name, now) != now:
+                raise ValueError(
+                    f"{self.table} was made with other settings: {name} was "
+                    f"{self._made_with[name]} and is now {now}. {_WAY_OUT}"
+                )
+
+    def begin(self, made_with: dict[str, Any], version: str) -> None:
+        """Record how the coming rows are made. A table that was not read is dropped."""
+        self.require(made_with)
+        if not self.rows:
+            self.table.unlink(missing_ok=True)
+            self._made_with = {}
+        self._made_with |= made_with
+        record = {"format": FORMAT, "pulib": version, "made_with": self._made_with}
+        _replace(self._record, json.dumps(record, indent=1, sort_keys=True) + "\n")
+
+    def add(self, rows: Iterable[dict[str, Any]]) -> None:
+        """Add rows, and write the table in sorted order."""
+        for row in rows:
+            self.rows[_key(row)] = {name: _text(value) for name, value in row.items()}
+        others = {name for row in self.rows.values() for name in row} - {
+            *_FIRST,
+            *_LAST,
+        }
+        text = io.StringIO()
+        writer = csv.DictWriter(
+            text, _FIRST + sorted(others) + _LAST, lineterminator="\n"
+        )
+        writer.writeheader()
+        writer.writerows(self.rows[key] for key in sorted(self.rows))
+        _replace(self.table, text.getvalue())
+
+
+def _key(row: dict[str, Any]) -> Key:
+    corpus, category, method, setting, repeat = (row[name] for name in KEY)
+    return corpus, category, method, float(setting), int(repeat)
+
+
+def _text(value: Any) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.part")
+    with draft.open("w", encoding="utf-8", newline="") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

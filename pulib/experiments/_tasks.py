@@ -1,0 +1,38 @@
+"""The tasks of the two papers."""
+
+from pulib.experiments._protocols import VERSUS
+
+G = 0.15  # the share of the positives that SPUL's tables label
+
+CATEGORIES = {
+    "reuters": (
+        "acq", "corn", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade",
+        "wheat",
+    ),
+    "webkb": ("course", "department", "faculty", "other", "project", "staff", "student"),
+    "newsgroups": (
+        "alt.atheism", "comp.graphics", "comp.os.ms-windows.misc",
+        "comp.sys.ibm.pc.hardware", "comp.sys.mac.hardware", "comp.windows.x",
+        "misc.forsale", "rec.autos", "rec.motorcycles", "rec.sport.baseball",
+        "rec.sport.hockey", "sci.crypt", "sci.electronics", "sci.med", "sci.space",
+        "soc.religion.christian", "talk.politics.guns", "talk.politics.mideast",
+        "talk.politics.misc", "talk.religion.misc",
+    ),
+}  # fmt: skip
+
+# Each category against the rest: 37 tasks.
+ONE_VERSUS_REST = [(c, name) for c, names in CATEGORIES.items() for name in names]
+
+# SPUL's Table 1 names two newsgroups in each of its last three rows. We read them both
+# as pairs, and as the first group against the rest.
+_PAIRS = (
+    ("comp.sys.mac.hardware", "sci.crypt"),
+    ("comp.graphics", "sci.space"),
+    ("comp.os.ms-windows.misc", "sci.med"),
+)
+PAIRS = [("newsgroups", VERSUS.join(pair)) for pair in _PAIRS]
+TABLE_1 = [
+    *(("reuters", name) for name in ("interest", "trade", "ship")),
+    *(("webkb", name) for name in ("faculty", "course", "project")),
+    *(("newsgroups", first) for first, _ in _PAIRS),
+]

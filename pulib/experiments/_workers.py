@@ -1,0 +1,117 @@
+"""Running tasks, in processes of this machine or on a Dask cluster."""
+
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from pulib._checks import PUWarning
+from pulib.experiments._experiment import KEY, Experiment, Task
+from pulib.experiments._protocols import Documents, seed_of
+
+Rows = list[dict[str, Any]]
+
+# liblinear keeps one random generator for a whole process, so two tasks on the threads
+# of one Dask worker would change each other's numbers.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def package_versions() -> dict[str, str]:
+    """Return the versions of the packages that the numbers depend on."""
+    return {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
+
+
+def run_task(experiment: Experiment, documents: Documents, task: Task) -> Rows:
+    """Run a task's methods on one thread. A failure becomes a row that gives its cause."""
+    rows, run = [], None
+    with _ONE_AT_A_TIME, threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", PUWarning)  # a collapse shows in its row
+        for method in task.methods:
+            row: dict[str, Any] = dict(zip(KEY, task.key(method), strict=True))
+            row |= {
+                "seed": seed_of(task.corpus, task.category, task.repeat),
+                "error": "",
+            }
+            try:
+                run = run or experiment.prepare(experiment, documents, task)
+                row |= run(method)
+            except Exception as error:
+                row["error"] = " ".join(f"{type(error).__name__}: {error}".split())
+            rows.append(row)
+    return rows
+
+
+def run_locally(
+    experiment: Experiment,
+    corpora: Mapping[str, Documents],
+    tasks: Sequence[Task],
+    jobs: int,
+) -> Iterator[Rows]:
+    """Yield each task's rows as it ends, from ``jobs`` processes."""
+    light = replace(experiment, tasks=())
+    parallel = Parallel(jobs, batch_size=1, return_as="generator_unordered")
+    try:
+        yield from parallel(
+            delayed(run_task)(light, corpora[t.corpus], t) for t in tasks
+        )
+    except BrokenExecutor:
+        raise OSError(
+            "A worker process died, perhaps for lack of memory. Finished runs are kept: "
+            "run the command again, with fewer --jobs."
+        ) from None
+
+
+def run_on_dask(
+    experiment: Experiment,
+    corpora: Mapping[str, Documents],
+    tasks: Sequence[Task],
+    client: Any,
+) -> Iterator[Rows]:
+    """Yield each task's rows as it ends. The workers need pulib, but no corpus."""
+    from distributed import as_completed
+
+    light = replace(experiment, tasks=())
+    sent = {
+        name: client.scatter(documents, broadcast=True, hash=False)
+        for name, documents in corpora.items()
+    }
+    futures = [
+        client.submit(run_task, light, sent[t.corpus], t, pure=False) for t in tasks
+    ]
+    for future in as_completed(futures):
+        try:
+            yield future.result()
+        except Exception as error:
+            raise OSError(
+                f"The Dask cluster lost a run ({type(error).__name__}). Finished runs "
+                "are kept: run the command again."
+            ) from error
+
+
+def connect(address: str) -> Any:
+    """Connect to a Dask scheduler, and see that its workers would give our numbers."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError(
+            '--dask needs the extra named dask: in the checkout, pip install ".[dask]"'
+        ) from None
+    client = Client(address, timeout=10, set_as_default=False)
+    try:
+        client.wait_for_workers(1, timeout=30)
+        for worker, versions in client.run(package_versions).items():
+            if versions != package_versions():
+                raise ValueError(f"{worker} has {versions}, not {package_versions()}")
+    except Exception as error:
+        client.close()
+        raise OSError(
+            f"The Dask cluster at {address} needs workers with pulib and the same "
+            f"packages as here: {error}"
+        ) from error
+    return client
