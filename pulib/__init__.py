@@ -2,7 +2,10 @@
 
 from pulib._checks import PUWarning
 from pulib._version import __version__
+from pulib.methods._biased_svm import BiasedSVM
 from pulib.methods._bpr import BiasedProbabilistic, BiasedPrTFIDF
+from pulib.methods._one_class import OneClassPU
+from pulib.methods._pn_svm import PNSVM
 from pulib.methods._spul import LELC, SPUL
 from pulib.methods._spy_em import SpyEM
 from pulib.methods._two_step import PEBL, RCSVM, SVMC, RocSVM
@@ -11,11 +14,14 @@ from pulib.methods._weighted_lr import WeightedLR
 __all__ = [
     "LELC",
     "PEBL",
+    "PNSVM",
     "RCSVM",
     "SPUL",
     "SVMC",
     "BiasedPrTFIDF",
     "BiasedProbabilistic",
+    "BiasedSVM",
+    "OneClassPU",
     "PUWarning",
     "RocSVM",
     "SpyEM",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC, LinearSVC, OneClassSVM
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
@@ -153,6 +153,20 @@ def solve(
     if moved is not X:
         w0 -= column_means(X) @ w
     return WeightedSVM(w, float(w0), objective(w @ w, X @ w + w0))
+
+
+def solve_one_class(X: Matrix, nu: float, gamma: float | None) -> WeightedSVM:
+    """Enclose the rows with an RBF one-class SVM (Schölkopf et al. 2001).
+
+    The multipliers sum to 1, so that fits on different numbers of rows share a scale.
+    """
+    gamma = gamma or _default_gamma(X)
+    svm = OneClassSVM(nu=nu, gamma=gamma).fit(X)
+    alpha, support = _flat(svm.dual_coef_), X[svm.support_]
+    alpha, rho = alpha / alpha.sum(), -float(svm.intercept_[0] / alpha.sum())
+    f = _kernel_sum(X, support, alpha, gamma)
+    value = alpha @ f[svm.support_] / 2 - rho + np.maximum(0, rho - f).mean() / nu
+    return WeightedSVM(alpha, -rho, float(value), support, gamma)
 
 
 def _liblinear(X: Matrix, y: Vector, cost: Vector, rough: bool) -> tuple[Vector, float]:
