@@ -8,7 +8,7 @@ from pulib.methods._spul_steps import Costs
 _EXPONENTS = (-5, -3, -1, 1, 3, 5)
 # Labelled rows are few and certain, so they start dear. The other groups start cheap.
 _START = (3, -1, -3, -1)
-_ORDER = (2, 1, 3, 0)  # the ambiguous rows' two costs move the boundary most
+_ORDER = (2, 1, 3, 0)  # C3, C2, C4, C1: the ambiguous rows first
 
 
 def search_costs(score: Callable[[Costs], float], unit: float = 1.0) -> Costs:
