@@ -1,0 +1,105 @@
+"""What every reader takes and gives: the options, and a table of strings."""
+
+import datetime
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from pulib.datasets._files._limits import check_limit
+
+Row = tuple[int, list[str]]  # where a row starts in its file, and its cells
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to read one input. None leaves the choice to the reader."""
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    label: str | None = None
+    positive: str | None = None
+    format: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    quoting: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+
+
+@dataclass
+class Table:
+    """Rows of strings, with an account of all that was guessed or passed over."""
+
+    name: str
+    columns: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    plain: bool = False  # the columns are our own: id and text
+    index: list[str] | None = None  # a data frame's own
+
+    def note(self, message: str) -> None:
+        """Record a routine choice."""
+        self.notes.append(f"{self.name}: {message}")
+
+    def warn(self, message: str) -> None:
+        """Record something that deserves a look."""
+        self.warnings.append(f"{self.name}: {message}")
+
+    def error(self, message: str) -> ValueError:
+        """Return an error that names the input."""
+        return ValueError(f"{self.name}: {message}")
+
+
+def within_limits(name: str, rows: Iterable[Row]) -> Iterator[Row]:
+    """Pass rows on with tidy cells, and stop as soon as a limit is passed."""
+    n_cells = n_characters = 0
+    for n_rows, (place, cells) in enumerate(rows, 1):
+        sizes = list(map(len, cells))
+        n_cells += len(cells)
+        n_characters += sum(sizes)
+        check_limit(name, "rows", n_rows)
+        check_limit(name, "columns", len(cells))
+        check_limit(name, "cells", n_cells)
+        check_limit(name, "characters in one cell", max(sizes, default=0))
+        check_limit(name, "bytes", n_characters)
+        yield place, list(map(tidy, cells))
+
+
+def tidy(cell: str) -> str:
+    """Give a cell the one form that it has in every format."""
+    if not cell.isascii():  # half a surrogate pair could not be written out again
+        cell = cell.encode(errors="replace").decode().replace("\ufeff", "")
+    if "\r" in cell:
+        cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+    return cell.replace("\0", "").strip()
+
+
+def as_text(value: object) -> str:
+    """Spell a typed cell as a CSV file would hold it."""
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e18:
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def key(name: str) -> str:
+    """Return what is compared of a name: not its letter case, nor stray spaces."""
+    return " ".join(unicodedata.normalize("NFKC", tidy(name)).casefold().split())
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """Show a few of the user's own values on one line, with controls escaped."""
+    shown = [
+        repr(item[:37] + "..." if isinstance(item, str) and len(item) > 40 else item)
+        for item in items[:most]
+    ]
+    return ", ".join(shown) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
+def counted(number: int, noun: str) -> str:
+    """Return, say, '1 row' or '2,000 rows'."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
