@@ -107,10 +107,9 @@ def boundary(
     curve = ax.contour(xs, ys, scores.reshape(xs.shape), **options)
     if label is not None:
         # Contours have no legend entry of their own: an empty line stands in.
-        (look, *_), _ = curve.legend_elements()
-        ax.plot([], [], label=label)[0].update(
-            {"color": look.get_color(), "linestyle": look.get_linestyle()}
-        )
+        dashes = options.get("linestyles") or "solid"
+        dashes = dashes[0] if isinstance(dashes, list) else dashes
+        ax.plot([], [], label=label, color=curve.get_edgecolor()[0], linestyle=dashes)
     ax.set(xlim=xlim, ylim=ylim)
     return curve
 

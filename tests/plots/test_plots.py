@@ -57,6 +57,7 @@ def test_boundary_follows_the_zero_of_the_score():
     np.testing.assert_allclose(radii, 1, atol=1e-3)
     assert (ax.get_xlim(), ax.get_ylim()) == ((-2, 2), (-3, 3))
     assert ax.get_legend_handles_labels()[1] == ["circle"]
+    assert ax.lines[0].get_linestyle() == "-"
 
 
 def shade(level):
