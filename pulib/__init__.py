@@ -2,6 +2,7 @@
 
 from pulib._checks import PUWarning
 from pulib._version import __version__
+from pulib.methods._auto import AutoPU
 from pulib.methods._biased_svm import BiasedSVM
 from pulib.methods._bpr import BiasedProbabilistic, BiasedPrTFIDF
 from pulib.methods._one_class import OneClassPU
@@ -18,6 +19,7 @@ __all__ = [
     "RCSVM",
     "SPUL",
     "SVMC",
+    "AutoPU",
     "BiasedPrTFIDF",
     "BiasedProbabilistic",
     "BiasedSVM",

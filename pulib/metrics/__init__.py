@@ -1,5 +1,18 @@
 """Judging a classifier from positive and unlabelled rows alone."""
 
+from pulib.metrics._estimated import (
+    Interval,
+    Performance,
+    estimate_performance,
+    estimated_f1_score,
+)
 from pulib.metrics._lee_liu import lee_liu_score, lee_liu_scorer
 
-__all__ = ["lee_liu_score", "lee_liu_scorer"]
+__all__ = [
+    "Interval",
+    "Performance",
+    "estimate_performance",
+    "estimated_f1_score",
+    "lee_liu_score",
+    "lee_liu_scorer",
+]

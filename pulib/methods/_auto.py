@@ -1,0 +1,146 @@
+"""AutoPU: rank out of fold, calibrate under a ceiling, cut at the best expected F."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, logit
+from sklearn.utils import check_random_state, gen_batches
+
+from pulib._ceiling import best_threshold, solve_ceiling
+from pulib._checks import Matrix, Seed, Vector
+from pulib._vectors import are_counts
+from pulib.base import PUClassifier
+from pulib.methods._auto_rankers import choose_views
+from pulib.methods._splits import folds
+from pulib.priors import PriorEstimate
+
+
+class AutoPU(PUClassifier):
+    """The method that we recommend. It needs no tuning and no prior.
+
+    1. A few quick models rank the rows, each scoring only rows that it did not train
+       on. Text gets a linear SVM on words, and ridge regressions on topics (an SVD)
+       and on the topics of similar documents. A table gets logistic regression and a
+       forest. A narrow matrix of counts gets all five.
+    2. One fit of Pr[labelled | x] = c · sigmoid(weighted sum of the scores) weighs
+       the models, calibrates their sum and estimates c.
+    3. The probabilities are cut where the expected F is highest. That is below ½, so
+       ``predict`` can be positive where ``predict_proba`` is under a half.
+
+    It assumes that positives are labelled completely at random, and that the rows
+    ranked highest are nearly all positive. If they are not, ``prior_`` and the
+    probabilities come out too high.
+
+    Parameters
+    ----------
+    input_type : {"auto", "counts", "features"}
+        "auto" takes non-negative whole numbers as counts.
+    pos_label : optional
+        The label of the known positives; by default the one that sorts last.
+    random_state : int, RandomState or None
+        Draws the folds, and seeds the SVD and the forest.
+
+    Attributes
+    ----------
+    prior_ : float
+        π, the estimated positive share of all training rows.
+    unlabelled_prior_ : float
+        π_U, that of the unlabelled ones.
+    label_frequency_ : float
+        c, the estimated share of the positives that is labelled.
+    threshold_ : float
+        A row is predicted positive where Pr[positive | x] is above this.
+    oof_probabilities_ : ndarray of shape (n_rows,)
+        Pr[positive | x] for each training row, from rankers that did not see its
+        label. Use these, not ``predict_proba``, to search the training rows.
+    coef_ : ndarray of shape (1, n_features)
+        The weights of the linear ranker, pointing towards ``classes_[1]``: on tf-idf
+        for text, and on standardised columns for a table. They show which columns
+        count most, and do not give ``decision_function``.
+
+    Examples
+    --------
+    >>> from pulib import AutoPU
+    >>> from pulib.datasets import make_documents
+    >>> data = make_documents(prior=0.3, random_state=0)
+    >>> model = AutoPU(random_state=0).fit(data.X, data.y)
+    >>> round(model.prior_, 1), bool(model.score(data.X, data.truth) > 0.9)
+    (0.3, True)
+    """
+
+    def __init__(
+        self,
+        *,
+        input_type: str = "auto",
+        pos_label: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.input_type = input_type
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the rows X and their labels y: 1 for labelled, 0 if not."""
+        rows, P = self._check_training_data(X, y, positives=2, unlabelled=2)
+        rng = check_random_state(self.random_state)
+        counts = are_counts(rows, self.input_type)
+        self.input_type_ = "counts" if counts else "features"
+
+        # Step 1: a column of out-of-fold scores from each ranker.
+        splits = folds(P, 5, rng)
+        self._views = choose_views(rows, counts)
+        self._rankers: list[list[Any]] = []
+        columns = []
+        for view in self._views:
+            for kind, matrix in zip(view.rankers, view.fit(rows, rng), strict=True):
+                models, column = [], np.empty(len(P))
+                for training, held in splits:
+                    models.append(kind().fit(matrix[training], P[training], rng))
+                    column[held] = models[-1].score(matrix[held])
+                self._rankers.append(models)
+                columns.append(column)
+        scores = np.column_stack(columns)
+        self._raw = scores
+        coef = np.mean([model.coef for model in self._rankers[0]], axis=0)
+        self.coef_ = self._sign * coef[np.newaxis]
+
+        # Step 2: weigh and calibrate them, on one scale.
+        self._centre, self._spread = np.median(scores, axis=0), scores.std(axis=0)
+        self._spread[self._spread < 1e-12] = np.inf
+        Z = self._standardised(scores)
+        self._weights, self._intercept, c = solve_ceiling(Z, P)
+        log_odds = Z @ self._weights + self._intercept
+        self.oof_probabilities_ = expit(log_odds)
+        shares = PriorEstimate.from_prior(P.mean() / c, P)
+        self.prior_, self.unlabelled_prior_ = shares.prior, shares.unlabelled_prior
+        self.label_frequency_ = shares.label_frequency
+
+        # Step 3: the cut.
+        self.threshold_ = best_threshold(self.oof_probabilities_)
+        return self._fitted(log_odds - logit(self.threshold_))
+
+    def _standardised(self, scores: np.ndarray) -> np.ndarray:
+        return (scores - self._centre) / self._spread
+
+    def _scores(self, X: Matrix) -> np.ndarray:
+        matrices = [matrix for view in self._views for matrix in view(X)]
+        return np.column_stack(
+            [
+                np.mean([model.score(matrix) for model in models], axis=0)
+                for models, matrix in zip(self._rankers, matrices, strict=True)
+            ]
+        )
+
+    def _log_odds(self, X: Matrix) -> Vector:
+        scores = np.vstack(
+            [self._scores(X[b]) for b in gen_batches(X.shape[0], 20_000)]
+        )
+        return self._standardised(scores) @ self._weights + self._intercept
+
+    def _score(self, X: Matrix) -> Vector:
+        return self._log_odds(X) - logit(self.threshold_)
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Return each row's probability of each class, in the order of ``classes_``."""
+        return self._two_columns(expit(self._log_odds(self._check_new_data(X))))

@@ -1,0 +1,192 @@
+"""Precision, recall and F from PU labels alone, with bootstrap intervals."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit
+from sklearn.utils import check_random_state
+
+from pulib._ceiling import solve_ceiling
+from pulib._checks import Mask, Seed, Vector, check_count, check_enough, check_number
+from pulib.metrics._lee_liu import read_predictions
+
+
+class Interval(NamedTuple):
+    """An estimate, and the ends of its interval.
+
+    Examples
+    --------
+    >>> from pulib.metrics import Interval
+    >>> print(Interval(0.8, 0.7, 0.86))
+    0.800 (0.700 to 0.860)
+    """
+
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
+
+
+@dataclass(frozen=True)
+class Performance:
+    """What :func:`estimate_performance` returns.
+
+    Attributes
+    ----------
+    precision, recall, f1 : Interval
+        Against the true classes, over all rows.
+    prior : Interval
+        π. It has no width if it was given.
+
+    Examples
+    --------
+    >>> from pulib.metrics import estimate_performance
+    >>> estimate_performance([1, 0, 0, 0], [1, 1, 0, 0], prior=0.5).recall.value
+    1.0
+    """
+
+    precision: Interval
+    recall: Interval
+    f1: Interval
+    prior: Interval
+
+
+def estimated_f1_score(
+    y: ArrayLike, predicted: ArrayLike, *, prior: float, pos_label: Any = None
+) -> float:
+    """Estimate F against the true classes as 2·r·π / (π + Pr[f=1]).
+
+    The parameters are those of :func:`estimate_performance`, which adds intervals.
+
+    Examples
+    --------
+    >>> from pulib.metrics import estimated_f1_score
+    >>> estimated_f1_score([1, 0, 0, 0], [1, 1, 0, 0], prior=0.5)
+    1.0
+    """
+    labelled, positive = read_predictions(y, predicted, pos_label)
+    prior = _check_prior(prior, labelled)
+    return _measures(positive[labelled].mean(), positive.mean(), prior)[2]
+
+
+def estimate_performance(
+    y: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    prior: float | None = None,
+    scores: ArrayLike | None = None,
+    confidence: float = 0.95,
+    n_resamples: int = 400,
+    pos_label: Any = None,
+    random_state: Seed = None,
+) -> Performance:
+    """Estimate precision, recall and F against the true classes, from PU labels.
+
+    If positives are labelled completely at random, the recall r on the labelled rows
+    estimates the true recall. The true positives are then a share r·π of all rows,
+    kept at or below Pr[f=1], and precision and F follow. The predictions must be for
+    rows on which the model did not train: a test set, or out-of-fold ones.
+
+    The intervals come from a Bayesian bootstrap, which reweights the rows at random.
+    They cover the luck of the sample. They do not cover biased labelling, a wrong
+    ``prior``, or scores whose top is not purely positive.
+
+    Parameters
+    ----------
+    y : array of shape (n_rows,)
+        1 for labelled and 0 for unlabelled rows. Booleans and 1/−1 work too.
+    predicted : array of shape (n_rows,)
+        The predicted classes.
+    prior : float, optional
+        π, if it is known. Give this or ``scores``.
+    scores : array of shape (n_rows,), optional
+        Scores for the same rows, higher for positives. π is estimated from them by the
+        sigmoid with a ceiling, afresh in each resample, so the intervals include its
+        uncertainty. Scores that all lie in [0, 1] are read as probabilities, and
+        turned into log-odds.
+    confidence : float
+        The intervals' level.
+    n_resamples : int
+    pos_label : optional
+        The positive label, for any other coding.
+    random_state : int, RandomState or None
+        Draws the resamples.
+
+    Returns
+    -------
+    Performance
+
+    Examples
+    --------
+    >>> from pulib.datasets import make_blobs
+    >>> from pulib.metrics import estimate_performance
+    >>> data = make_blobs(2000, separation=3, random_state=0)
+    >>> z = data.X[:, 0]
+    >>> f1 = estimate_performance(data.y, z > 0, scores=z, random_state=0).f1
+    >>> true_f1 = 2 * (data.truth & (z > 0)).sum() / (data.truth.sum() + (z > 0).sum())
+    >>> bool(f1.low < true_f1 < f1.high)
+    True
+    """
+    labelled, positive = read_predictions(y, predicted, pos_label)
+    check_number("confidence", confidence, 0, 1)
+    check_count("n_resamples", n_resamples, 2)
+    if (prior is None) == (scores is None):
+        raise ValueError("Give either prior, or scores to estimate it from, not both.")
+    if scores is None:
+        prior, z = _check_prior(prior, labelled), np.zeros(len(labelled))
+    else:
+        check_enough("Estimating the prior", labelled, 1, 1)
+        z = _coarse_log_odds(scores, len(labelled))
+
+    # Alike rows are resampled together, so a resample costs the same for any n.
+    kinds, sizes = np.unique(np.c_[z, labelled, positive], axis=0, return_counts=True)
+    Z, in_P, called = kinds[:, :1], kinds[:, 1] == 1, kinds[:, 2] == 1
+
+    def measure(counts: Vector, hit: float = 0, miss: float = 0) -> tuple[float, ...]:
+        recall = (counts[in_P & called].sum() + hit) / (counts[in_P].sum() + hit + miss)
+        share = counts[in_P].sum() / counts.sum()
+        pi = prior or share / solve_ceiling(Z, in_P, counts)[2]
+        return *_measures(recall, counts[called].sum() / counts.sum(), pi), pi
+
+    # Half a labelled row found and half a row missed (Jeffreys's prior) keep the
+    # interval from closing up when every labelled row is found.
+    rng = check_random_state(random_state)
+    draws = [
+        measure(rng.gamma(sizes), *rng.gamma(0.5, size=2)) for _ in range(n_resamples)
+    ]
+    values = measure(sizes.astype(float))
+    lows, highs = np.quantile(draws, [0.5 - confidence / 2, 0.5 + confidence / 2], 0)
+    ends = np.c_[values, np.minimum(lows, values), np.maximum(highs, values)]
+    return Performance(*(Interval(*row) for row in ends.tolist()))
+
+
+def _measures(recall: float, called: float, prior: float) -> tuple[float, float, float]:
+    """Return precision, recall and F, given r, Pr[f=1] and π."""
+    if called == 0:
+        return 0.0, 0.0, 0.0
+    precision = float(min(recall * prior / called, 1))
+    f1 = 2 * precision * recall / (precision + recall) if recall else 0.0
+    return precision, float(recall), float(f1)
+
+
+def _check_prior(prior: Any, labelled: Mask) -> float:
+    if check_number("prior", prior, 0, 1) < labelled.mean() / 2:
+        raise ValueError(
+            f"prior is the positive share of all rows, so {prior:g} cannot be right: "
+            f"{labelled.mean():.3g} of the rows are labelled positive."
+        )
+    return float(prior)
+
+
+def _coarse_log_odds(scores: ArrayLike, n_rows: int) -> Vector:
+    """Check the scores, and round them to a twentieth of their standard deviation."""
+    z = np.asarray(scores, dtype=float)
+    if z.shape != (n_rows,) or not np.isfinite(z).all():
+        raise ValueError(f"scores must be one finite number for each row ({n_rows}).")
+    if z.min() >= 0 and z.max() <= 1:
+        z = logit(np.clip(z, 1e-15, 1 - 1e-15))
+    return np.round(20 * (z - z.mean()) / (z.std() or 1.0))
