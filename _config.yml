@@ -31,19 +31,25 @@ sphinx:
     book_reference: book/_ext
     book_print: book/_ext
     book_tables: book/_ext
+  recursive_update: true
   config:
     include_patterns: ["book/**", "notebooks/**"] # keeps .venv out of the build
     language: en_GB
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_theme_options: { navbar_persistent: [] } # no second search bar
     myst_heading_anchors: 3
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     nb_merge_streams: true
     nb_render_markdown_format: myst
     bibtex_default_style: plain
+    bibtex_reference_style: author_year
     autodoc_member_order: bysource
     autodoc_typehints: none
     autodoc_default_options: { members: true, inherited-members: true }
-    napoleon_use_ivar: true
+    napoleon_custom_sections: [[Attributes, params_style]]
+    napoleon_use_param: false
     napoleon_use_rtype: false
     default_role: literal
     toc_object_entries_show_parents: hide
@@ -52,6 +58,7 @@ sphinx:
     latex_elements:
       papersize: a4paper
       extraclassoptions: openany,oneside
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       fncychap: ""
       preamble: \usepackage{pulibbook}
       fvset: \fvset{fontsize=\footnotesize}

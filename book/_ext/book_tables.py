@@ -1,7 +1,6 @@
 """Sphinx extension: print pandas's tables as tables, and fit every table to the page."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
@@ -30,7 +29,7 @@ class TablesFromHtml(SphinxPostTransform):
             if table is not None:
                 form = nodes.container(mime_type="text/latex")
                 if table.caption:
-                    form += nodes.paragraph("", "", *inline(table.caption.get_text()))
+                    form += paragraph(table.caption.get_text())
                 form += convert(table)
                 output.replace_self(form)
 
@@ -44,8 +43,7 @@ def convert(table: Tag) -> nodes.table:
     for part, rows in ((nodes.thead(), head), (nodes.tbody(), body)):
         for texts in rows:
             cells = texts + [""] * (columns - len(texts))
-            lines = [nodes.paragraph("", "", *inline(text)) for text in cells]
-            part += nodes.row("", *(nodes.entry("", line) for line in lines))
+            part += nodes.row("", *(nodes.entry("", *paragraph(t)) for t in cells))
         if rows:
             group += part
     return nodes.table("", group)
@@ -62,9 +60,13 @@ def grid(rows: list[Tag]) -> list[list[str]]:
     return [[row[j] for j in sorted(row)] for row in cells]
 
 
-def inline(text: str) -> Iterator[nodes.Node]:
-    for i, piece in enumerate(re.split(r"\$([^$]+)\$", text)):
-        yield nodes.math(piece, piece) if i % 2 else nodes.Text(piece)
+def paragraph(text: str) -> list[nodes.paragraph]:
+    """Return the text with its $formulas$ as one paragraph, or as none if empty."""
+    pieces = [
+        nodes.math(piece, piece) if i % 2 else nodes.Text(piece)
+        for i, piece in enumerate(re.split(r"\$([^$]+)\$", text))
+    ]
+    return [nodes.paragraph("", "", *pieces)] if text else []
 
 
 class FitTables(SphinxPostTransform):

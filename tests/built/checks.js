@@ -47,16 +47,22 @@ window.checks = (() => {
       [
         ...all(root, "mjx-merror, [data-mjx-error], mjx-mtext[style*='red'], [data-mml-node=mtext][fill=red]"),
         ...all(root, ".math").filter((e) => !e.querySelector("mjx-container")),
-      ].map(brief),
+      ].map((e) => brief(e.closest("mjx-container") ?? e)),
 
     rawMarkup: (root) =>
       texts(root, "pre, code, mjx-container, .sig, .cm-editor")
-        .filter((node) => /\$[^\s\d$]|\$\d[^$]*\S\$|\\[a-zA-Z]{2}|\\[([]|\*\*|```|:::|\]\(|<\/?[a-z]+[ >]|\{[a-z:]+\}$|:[a-z]+:$|\| ?---/.test(node.data))
+        .filter((node) => /\$[^\s\d$]|\$\d[^$]*\S\$|\\[a-zA-Z]{2}|\\[([]|\*\*.+\*\*|```|:::|\]\(|<\/?[a-z]+[ >]|\{[a-z:]+\}$|:[a-z]+:$|\| ?---/.test(node.data))
         .map(brief),
 
     errorOutputs: (root) =>
       all(root, ".output.traceback, .output.stderr")
         .filter((e) => /Error|Warning|Traceback/.test(e.textContent))
+        .map(brief),
+
+    // pandas ends a cell with three dots where it has left something out.
+    cutTables: (root) =>
+      all(root, "table.dataframe td")
+        .filter((cell) => cell.textContent.endsWith("..."))
         .map(brief),
 
     altText: (root) =>

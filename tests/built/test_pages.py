@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 ARTICLE = "article.bd-article"
+CONTENT = ("formulas", "rawMarkup", "errorOutputs", "cutTables", "altText", "figures")
+PHONE = {"width": 360, "height": 740}
 
 
 @cache
@@ -33,21 +35,21 @@ def examine(reader, build):
     reader.unfold(ARTICLE)
     reader.try_sliders(ARTICLE)
     reader.faults += broken_links(reader, build)
-    for name in ("formulas", "rawMarkup", "errorOutputs", "altText", "figures"):
+    for name in CONTENT:
         reader.check(name, ARTICLE)
     reader.page.add_style_tag(content="* { transition: none !important }")
     for theme in ("light", "dark"):
         reader.page.emulate_media(color_scheme=theme)
         expect(reader.page.locator("html")).to_have_attribute("data-theme", theme)
         reader.check("faintText", ARTICLE)
-    reader.page.set_viewport_size({"width": 360, "height": 740})
+    reader.page.set_viewport_size(PHONE)
     reader.check("overflow", ARTICLE)
     return reader.faults
 
 
 def test_page(reader, site, build, page_name):
     reader.open(f"{site}/html/{page_name}.html")
-    assert examine(reader, build) == []
+    assert not examine(reader, build), "\n".join(reader.faults)
 
 
 STUCK = """<div class="pulib-slider"><img src="../_static/file.png" alt="A file">
@@ -60,7 +62,8 @@ PLANTED = {
     "broken link: .*#nowhere": '<a href="#nowhere">a</a>',
     "formulas: unset": '<span class="math">unset</span>',
     "formulas: .*nosuch": r'<span class="math">\(\nosuch\)</span>',
-    "formulas: .*brace": r'<span class="math">\(\frac{1\)</span>',
+    "formulas: Double": r'<span class="math">\(x^1^2\)</span>',
+    "cutTables": '<table class="dataframe"><tr><td>A long cl...</td></tr></table>',
     "rawMarkup: .*pi": r"<p>$\pi$</p>",
     "rawMarkup: .*bold": "<p>**bold**</p>",
     "errorOutputs": '<div class="output stderr">UserWarning: x</div>',
@@ -70,7 +73,7 @@ PLANTED = {
     "faintText: dark": '<p style="color: #111">dark</p>',
     "overflow: wide": '<p style="width: 600px">wide</p>',
     "stuck slider": STUCK,
-    "fold: jammed": '<details onclick="return false"><summary>s</summary><p>jammed</details>',
+    "fold: jam": '<details onclick="return false"><summary>s</summary><p>jam</details>',
 }
 
 
@@ -92,6 +95,15 @@ def test_the_front_door_leads_to_the_welcome_page(reader, site):
     entries = reader.page.locator(".bd-docs-nav a[href*='notebooks/']")
     numbers = [text.split(".")[0].strip() for text in entries.all_text_contents()]
     assert numbers == [str(n + 1) for n in range(len(numbers))] != []
+
+
+def test_the_menu_opens_on_a_phone(reader, site):
+    reader.page.set_viewport_size(PHONE)
+    reader.open(f"{site}/html/book/welcome.html")
+    link = reader.page.locator(".bd-docs-nav a[href*='notebooks/']").first
+    expect(link).not_to_be_in_viewport()
+    reader.page.locator(".header-article-item .primary-toggle").click()
+    expect(link).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(

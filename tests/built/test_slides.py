@@ -15,7 +15,7 @@ def test_deck(reader, site, deck_name):
         reader.check("rawMarkup", "section.current")
         reader.try_sliders("section.current")
         reader.page.keyboard.press("PageDown")
-    assert reader.faults == []
+    assert not reader.faults, "\n".join(reader.faults)
 
     reader.page.evaluate("document.querySelector('.body').append('word '.repeat(2000))")
     reader.check("spill", "main")
