@@ -84,7 +84,7 @@ def run_on_dask(
     futures = [
         client.submit(run_task, light, sent[t.corpus], t, pure=False) for t in tasks
     ]
-    for future in as_completed(futures):
+    for future in as_completed(futures, loop=client.loop):
         try:
             yield future.result()
         except Exception as error:

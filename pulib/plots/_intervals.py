@@ -1,0 +1,38 @@
+"""Estimates with their intervals, one row each."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+
+def intervals(ax: Axes, table: pd.DataFrame, *, shift: float = 0, **style: Any) -> None:
+    """Draw each row's mean as a mark and its interval as a line, from the top down.
+
+    Parameters
+    ----------
+    ax : Axes
+    table : DataFrame
+        With the columns ``mean``, ``low`` and ``high``. Its index labels the rows.
+    shift : float
+        Moves the marks down by this share of a row, to fit several tables on one axes.
+    **style
+        Passed to ``errorbar``, such as ``label`` and the output of :func:`style`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from matplotlib.figure import Figure
+    >>> from pulib import plots
+    >>> ax = Figure().subplots()
+    >>> table = pd.DataFrame({"mean": 0.5, "low": 0.4, "high": 0.7}, index=["ship"])
+    >>> plots.intervals(ax, table, **plots.style("LELC"))
+    >>> ax.get_yticklabels()[0].get_text()
+    'ship'
+    """
+    rows = range(len(table))
+    arms = [table["mean"] - table["low"], table["high"] - table["mean"]]
+    style = {"marker": "o", "linestyle": "none", "elinewidth": 1.3} | style
+    ax.errorbar(table["mean"], [row + shift for row in rows], xerr=arms, **style)
+    ax.set_yticks(rows, [str(name) for name in table.index])
+    ax.set_ylim(len(table) - 0.4, -0.6)
