@@ -7,6 +7,7 @@ from pulib.methods._biased_svm import BiasedSVM
 from pulib.methods._bpr import BiasedProbabilistic, BiasedPrTFIDF
 from pulib.methods._one_class import OneClassPU
 from pulib.methods._pn_svm import PNSVM
+from pulib.methods._pnb import PNB, PNCT
 from pulib.methods._spul import LELC, SPUL
 from pulib.methods._spy_em import SpyEM
 from pulib.methods._two_step import PEBL, RCSVM, SVMC, RocSVM
@@ -15,6 +16,8 @@ from pulib.methods._weighted_lr import WeightedLR
 __all__ = [
     "LELC",
     "PEBL",
+    "PNB",
+    "PNCT",
     "PNSVM",
     "RCSVM",
     "SPUL",

@@ -1,0 +1,249 @@
+"""Positive naive Bayes (Denis et al. 2002), and co-training over it (Denis et al. 2003).
+
+U's words are a mixture of the two classes'. Take the positives' part away, and what is
+left is the negatives' word distribution.
+"""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit
+from sklearn.utils import check_random_state
+
+from pulib._checks import Mask, Matrix, Seed, Vector, check_count, check_number, warn
+from pulib.base import LinearPUClassifier
+from pulib.priors import PriorEstimate, estimate_prior
+
+
+class _PositiveNaiveBayes(LinearPUClassifier):
+    """What the two methods share: counts, and a prior that is given or estimated."""
+
+    prior: float | None
+    random_state: Seed
+
+    _non_negative = True
+
+    def _counts_and_prior(
+        self, X: ArrayLike, y: ArrayLike
+    ) -> tuple[Matrix, Mask, float]:
+        """Set ``prior_``, and return the counts, the mask of P, and π_U."""
+        least = 2 if self.prior is None else 1
+        counts, P = self._check_training_data(X, y, positives=least, unlabelled=least)
+        if self.prior is None:
+            prior = estimate_prior(counts, P, random_state=self.random_state).prior
+        else:
+            prior = check_number("prior", self.prior, 0, 1)
+            if prior < P.mean():
+                warn(
+                    f"prior={prior:g} is below the labelled share, {P.mean():.3g}, so "
+                    "that is used. The prior counts the labelled rows too."
+                )
+        # At 1 there would be no negative class: leave it half a row.
+        shares = PriorEstimate.from_prior(min(prior, 1 - 0.5 / len(P)), P)
+        self.prior_ = shares.prior
+        return counts, P, shares.unlabelled_prior
+
+
+class PNB(_PositiveNaiveBayes):
+    """Positive naive Bayes: Pr[w|−] is what remains of U's words (Denis et al. 2002).
+
+    It needs non-negative input, and is meant for raw word counts. The idea is the
+    paper's. The smoothing, and the cap on the share of U's words that positives may
+    claim, follow the usual account and were not compared with the original.
+
+    Parameters
+    ----------
+    prior : float, optional
+        π, the positive share of all rows, labelled ones included. By default it comes
+        from :func:`pulib.priors.estimate_prior`. The mixture uses the π_U that it
+        implies; predictions use π itself, as suits new documents.
+    pos_label : optional
+        The label of the known positives; by default the one that sorts last.
+    random_state : int, RandomState or None
+        Draws the folds that estimate the prior.
+
+    Attributes
+    ----------
+    prior_ : float
+        The π that was used.
+    coef_, intercept_ : ndarray
+        The log-odds, as a linear function of the counts.
+
+    Examples
+    --------
+    >>> from pulib import PNB
+    >>> X = [[5, 0], [5, 0], [0, 5], [0, 5]]
+    >>> PNB(prior=0.5).fit(X, [1, 0, 0, 0]).predict(X)
+    array([1, 1, 0, 0])
+    """
+
+    def __init__(
+        self,
+        *,
+        prior: float | None = None,
+        pos_label: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.prior = prior
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
+        counts, P, prior_U = self._counts_and_prior(X, y)
+        positive, negative = _unmix(
+            counts.T @ P, counts.T @ ~P, prior_U, (~P).sum() / P.sum()
+        )
+        return self._fitted_line(
+            counts, np.log(positive / negative), logit(self.prior_)
+        )
+
+
+class PNCT(_PositiveNaiveBayes):
+    """Co-training of two positive naive Bayes models (Denis et al. 2003).
+
+    Each model sees one view of the columns, such as titles or bodies. In every round
+    each labels the unlabelled rows it is surest of, and both learn from them. It needs
+    non-negative input, and is meant for raw word counts and a very small P.
+
+    That it co-trains :class:`PNB` on two views is from Zhang and Lee 2005. The rest is
+    uncertain, and was not compared with the original: how many rows a round labels,
+    and how the self-labelled negatives are blended in. The number of rounds is ours,
+    as is counting the prior once when the two views' evidence is multiplied.
+
+    Parameters
+    ----------
+    views : pair of lists of columns, optional
+        Positions, or a data frame's column names. The views may not overlap, and a
+        column in neither is ignored. The default is a random split in halves, which
+        lacks the independence that co-training assumes.
+    prior : float, optional
+        π, as for :class:`PNB`.
+    max_rounds : int
+        In each, a view labels one row of the rarer class and enough of the other to
+        keep the proportion in U. It stops sooner if U runs out.
+    pos_label : optional
+        The label of the known positives; by default the one that sorts last.
+    random_state : int, RandomState or None
+        Draws the default views, and the folds that estimate the prior.
+
+    Attributes
+    ----------
+    prior_ : float
+    views_ : pair of ndarray
+        The positions of each view's columns.
+    added_positives_, added_negatives_ : ndarray of bool, of shape (n_rows,)
+        The rows that co-training labelled.
+    coef_, intercept_ : ndarray
+        The log-odds, as a linear function of the counts.
+
+    Examples
+    --------
+    >>> from pulib import PNCT
+    >>> from pulib.datasets import make_documents
+    >>> data = make_documents(prior=0.3, random_state=0)
+    >>> model = PNCT(views=(range(0, 500, 2), range(1, 500, 2)), prior=0.3)
+    >>> bool(model.fit(data.X, data.y).score(data.X, data.truth) > 0.8)
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        views: Sequence[Sequence[int] | Sequence[str]] | None = None,
+        prior: float | None = None,
+        max_rounds: int = 30,
+        pos_label: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.views = views
+        self.prior = prior
+        self.max_rounds = max_rounds
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
+        rounds = check_count("max_rounds", self.max_rounds, 0)
+        counts, P, prior_U = self._counts_and_prior(X, y)
+        self.views_ = self._read_views()
+        views = [counts[:, columns] for columns in self.views_]
+        positive, negative = P.copy(), np.zeros_like(P)
+        odds = max(prior_U, 1 / len(P)) / (1 - prior_U)
+        n_positive, n_negative = max(1, round(odds)), max(1, round(1 / odds))
+
+        def learn(view: Matrix) -> Vector:
+            """Return log Pr[w|+]/Pr[w|−]. The mixture is always the original U."""
+            size = positive.sum()
+            in_P, in_U = view.T @ positive, view.T @ ~P
+            up, down = _unmix(in_P, in_U, prior_U, (~P).sum() / size)
+            trust = min(negative.sum() / size * odds / 2, 1)
+            down = (1 - trust) * down + trust * _laplace(view.T @ negative)
+            return np.log(up / down)
+
+        for _ in range(rounds):
+            # Both views are fitted first, and then each labels its surest rows.
+            for scores in [view @ learn(view) for view in views]:
+                free = np.flatnonzero(~positive & ~negative)
+                ranked = free[np.argsort(-scores[free], kind="stable")]
+                positive[ranked[:n_positive]] = True
+                negative[ranked[n_positive:][-n_negative:]] = True
+            if (positive | negative).all():
+                break
+
+        self.added_positives_, self.added_negatives_ = positive & ~P, negative
+        coef = np.zeros(counts.shape[1])
+        for columns, view in zip(self.views_, views, strict=True):
+            coef[columns] = learn(view)
+        return self._fitted_line(counts, coef, logit(self.prior_))
+
+    def _read_views(self) -> tuple[np.ndarray, np.ndarray]:
+        n = self.n_features_in_
+        if n < 2:
+            raise ValueError(f"PNCT needs a column for each view; got {n} feature(s).")
+        if self.views is None:
+            order = check_random_state(self.random_state).permutation(n)
+            return np.sort(order[: n // 2]), np.sort(order[n // 2 :])
+        names = {
+            name: i for i, name in enumerate(getattr(self, "feature_names_in_", ()))
+        }
+
+        def position(column: Any) -> int:
+            found = names.get(column, column)
+            if isinstance(found, bool) or not isinstance(found, Integral):
+                raise ValueError(f"views holds {column!r}, which is not a column of X.")
+            if not 0 <= int(found) < n:
+                raise ValueError(f"views holds {column}, but X has {n} columns.")
+            return int(found)
+
+        try:
+            views = [[position(column) for column in view] for view in self.views]
+        except TypeError:
+            views = []
+        if len(views) != 2 or not all(views):
+            raise ValueError("views must be two lists of columns, neither empty.")
+        first, second = views
+        if len({*first, *second}) < len(first) + len(second):
+            raise ValueError("views must not hold any column twice.")
+        return np.array(first), np.array(second)
+
+
+def _unmix(
+    in_P: Vector, in_U: Vector, prior_U: float, U_to_P: float
+) -> tuple[Vector, Vector]:
+    """Return Pr[w|+] and Pr[w|−] from each word's count in P and in U.
+
+    ``U_to_P`` is how many documents U has for each one in P.
+    """
+    positive = _laplace(in_P)
+    # How many of U's words its positives wrote, if they are as long as P's documents.
+    hidden = min(prior_U * U_to_P * in_P.sum(), (1 + prior_U) / 2 * in_U.sum())
+    rest = np.maximum(in_U - hidden * positive, 0)
+    return positive, _laplace(rest * (in_U.sum() - hidden) / (rest.sum() or 1))
+
+
+def _laplace(counts: Vector) -> Vector:
+    return (1 + counts) / (len(counts) + counts.sum())
