@@ -19,6 +19,7 @@ _STYLES = {
     "Spy-EM": (_PINK, "D"),
     "Roc-SVM": (_BLACK, "v"),
     "B-Pr": (_ORANGE, "P"),
+    "B-Pr, logistic": (_ORANGE, "X"),
     "PEBL": (_SKY, "<"),
     "RC-SVM": (_INDIGO, ">"),
     "W-LR": (_WINE, "p"),
