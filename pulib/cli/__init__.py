@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 
 from pulib._version import __version__
-from pulib.cli import _fetch, _new, _reproduce
+from pulib.cli import _fetch, _find, _new, _reproduce
 
 # Each module has add_parser(subparsers), which sets run(args) -> exit status.
-_COMMANDS = (_reproduce, _fetch, _new)
+_COMMANDS = (_find, _reproduce, _fetch, _new)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

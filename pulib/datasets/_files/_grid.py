@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
-from pulib.datasets._files._limits import check_limit
+from pulib.datasets._files._limits import LIMITS, check_limit
 from pulib.datasets._files._table import (
     Options,
     Row,
@@ -61,7 +61,7 @@ def fill_table(
     """
     unit = "line" if delimited else "row"
     rows = within_limits(table.name, rows)
-    head = list(islice(rows, HEAD + (options.header_row or 0)))
+    head = list(islice(rows, HEAD + min(options.header_row or 0, LIMITS["rows"])))
     if options.header_row == 0:
         header = [""] * max((len(cells) for _, cells in head), default=0)
     else:

@@ -1,0 +1,36 @@
+"""Signs that a result should not be trusted."""
+
+import numpy as np
+from scipy.stats import mannwhitneyu
+
+from pulib._checks import Mask, Vector
+
+ENOUGH = 30
+
+
+def doubts(scores: Vector, labelled: Mask, probability: Vector) -> list[str]:
+    """Return a warning for each sign."""
+    known, unread = scores[labelled], scores[~labelled]
+    warnings = []
+    if len(known) < ENOUGH:
+        warnings.append(
+            f"Only {len(known)} known positives, which is too few to trust the estimates. "
+            f"Read the top of the list, add what you find, and run again with {ENOUGH} "
+            "or more."
+        )
+    if not mannwhitneyu(known, unread, alternative="greater").pvalue < 0.001:
+        warnings.append(
+            "The model can hardly tell the known positives from the unlabelled "
+            "documents, so the ranking and the estimates may mean nothing."
+        )
+    elif probability[~labelled].mean() > 0.5:
+        warnings.append(
+            "Most of the unlabelled documents seem positive. A weak model gives the same "
+            "impression, so read a random few before you believe it."
+        )
+    if (unread >= np.median(known)).sum() <= min(len(known), len(unread)) / 50:
+        warnings.append(
+            "Hardly any unlabelled document scores like a typical known positive. Either "
+            "few are hidden, or the two sides differ in form (source, language, headers)."
+        )
+    return warnings

@@ -1,0 +1,111 @@
+"""The cut and the estimates, for the unlabelled documents alone.
+
+``pulib.metrics.estimate_performance`` judges all rows. A reader will never read the
+known positives again, and leaving them out lowers the precision.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from scipy.stats import beta
+
+from pulib._ceiling import best_threshold, solve_ceiling
+from pulib._checks import Mask, Vector
+from pulib.metrics import Interval
+from pulib.priors import Ceiling, unlabelled_posterior
+
+LEVEL = 0.95
+_ENDS = (0.5 - LEVEL / 2, 0.5 + LEVEL / 2)
+_RESAMPLES = 200
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """Each distinct document's probability and mark, and the three estimates."""
+
+    probability: Vector
+    marked: Mask
+    hidden: Interval
+    precision: Interval
+    recall: Interval
+
+
+def assess(
+    scores: Vector,
+    ceiling: Ceiling,
+    labelled: Mask,
+    copies: NDArray[np.int64],
+    seed: int,
+) -> Assessment:
+    """Cut at the best expected F, and estimate what lies on each side of the cut.
+
+    The estimates are sums of probabilities. Each interval spans two: a bootstrap, which
+    trusts the sigmoid, and one from the known positives' ranks, which does not.
+    """
+    unread = copies * ~labelled
+    probability = unlabelled_posterior(ceiling(scores), ceiling.label_frequency)
+    marked = probability > best_threshold(probability.repeat(unread))
+    n_marked = unread[marked].sum()
+    values = _measures(probability * unread, marked, n_marked)
+
+    draws = _bootstrap(scores, labelled, marked, unread, seed)
+    low, high = np.quantile(draws, _ENDS, axis=0)
+    # Each known positive is a fair trial of the cut: this is Jeffreys's interval.
+    hits, n_known = int(marked[labelled].sum()), int(labelled.sum())
+    recall = beta.ppf(_ENDS, hits + 0.5, n_known - hits + 0.5)
+    floor = [
+        _fewest_positives(scores, labelled, unread, n_known),
+        _fewest_positives(scores, labelled, unread, hits) / max(n_marked, 1),
+        recall[0],
+    ]
+    low = np.min([low, floor, values], axis=0)
+    high = np.max([high, [0, 0, recall[1]], values], axis=0)
+    intervals = (Interval(*row) for row in np.c_[values, low, high].tolist())
+    return Assessment(probability, marked, *intervals)
+
+
+def _measures(positives: np.ndarray, marked: Mask, n_marked: int) -> list[float]:
+    """Return the number hidden, the precision and the recall."""
+    hidden, found = positives.sum(), positives[marked].sum()
+    return [hidden, found / max(n_marked, 1), found / hidden if hidden else 0.0]
+
+
+def _bootstrap(
+    scores: Vector, labelled: Mask, marked: Mask, unread: NDArray[np.int64], seed: int
+) -> list[list[float]]:
+    """Refit the ceiling to reweighted documents, and draw the hidden classes from it."""
+    # Documents with much the same score go together, so the cost is the same for any n.
+    steps = np.round(20 * (scores - scores.mean()) / (scores.std() or 1.0))
+    bins, member = np.unique(
+        np.c_[steps, labelled, marked], axis=0, return_inverse=True
+    )
+    sizes = np.bincount(member.ravel())
+    n_unread = np.bincount(member.ravel(), weights=unread).astype(int)
+    Z, known, above = bins[:, :1], bins[:, 1] == 1, bins[:, 2] == 1
+
+    rng = np.random.RandomState(seed)
+    draws = []
+    for _ in range(_RESAMPLES):
+        slope, intercept, c = solve_ceiling(Z, known, rng.gamma(sizes))
+        chance = unlabelled_posterior(expit(Z @ slope + intercept), c).clip(0, 1)
+        draws.append(
+            _measures(rng.binomial(n_unread, chance), above, n_unread[above].sum())
+        )
+    return draws
+
+
+def _fewest_positives(
+    scores: Vector, labelled: Mask, unread: NDArray[np.int64], n: int
+) -> float:
+    """Bound the hidden positives that rank among the best n known ones, from below.
+
+    This assumes only that the top third of that stretch is purely positive. The share of
+    positives above the k-th best of n known ones follows Beta(k, n + 1 − k).
+    """
+    if n == 0:
+        return 0.0
+    k = (n + 2) // 3
+    level = np.sort(scores[labelled])[-k]
+    return float(unread[scores >= level].sum() / beta.ppf(_ENDS[1], k, n + 1 - k))

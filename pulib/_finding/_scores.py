@@ -1,0 +1,86 @@
+"""A score for each document, from a model that did not train on it."""
+
+import warnings
+from inspect import isclass
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+from sklearn.base import clone
+
+import pulib
+from pulib._checks import Mask, Matrix, PUWarning, Vector
+from pulib._finding._progress import Progress
+from pulib.base import PUClassifier
+from pulib.methods._auto import AutoPU
+from pulib.methods._splits import folds
+from pulib.priors import Ceiling, fit_ceiling
+
+FOLDS = 5
+
+
+def choose_method(method: Any, seed: int) -> Any:
+    """Return a fresh, seeded estimator, given one or a pulib estimator's name."""
+    if isinstance(method, str):
+        exported = {name: getattr(pulib, name) for name in pulib.__all__}
+        kinds = {
+            name: kind
+            for name, kind in exported.items()
+            if isclass(kind) and issubclass(kind, PUClassifier)
+        }
+        wanted = "".join(filter(str.isalnum, method.lower()))
+        kind = next((kinds[name] for name in kinds if name.lower() == wanted), None)
+        if kind is None:
+            raise ValueError(
+                f"There is no method {method!r}. Give --method one of {', '.join(kinds)}."
+            )
+        method = kind
+    estimator = method() if isclass(method) else method
+    if not any(
+        hasattr(estimator, name) for name in ("decision_function", "predict_proba")
+    ):
+        raise ValueError(f"method must be a name or a classifier; got {method!r}.")
+    estimator = clone(estimator)
+    unseeded = {
+        name: seed
+        for name, value in estimator.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    }
+    return estimator.set_params(**unseeded)
+
+
+def held_out_scores(
+    estimator: Any, X: Matrix, labelled: Mask, seed: int, progress: Progress
+) -> tuple[Vector, Ceiling, list[str]]:
+    """Return the scores, the map from them to Pr[positive | x], and any warnings."""
+    step, y = f"Fitting {type(estimator).__name__}", labelled.astype(int)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", PUWarning)
+        if isinstance(estimator, AutoPU):  # it cross-fits and calibrates by itself
+            with progress.during(step):
+                estimator.fit(X, y)
+            scores = _log_odds(estimator.oof_probabilities_)
+            ceiling = Ceiling(1.0, 0.0, estimator.label_frequency_)
+        else:
+            scores = np.empty(len(y))
+            for training, held in progress.each(step, folds(labelled, FOLDS, seed)):
+                model = clone(estimator).fit(X[training], y[training])
+                scores[held] = _standardised(_score(model, X[held]))
+            ceiling = fit_ceiling(scores, y)
+    messages = (" ".join(str(warning.message).split()) for warning in caught)
+    return scores, ceiling, list(dict.fromkeys(messages))
+
+
+def _score(model: Any, X: Matrix) -> Vector:
+    if hasattr(model, "decision_function"):
+        return model.decision_function(X)
+    return _log_odds(model.predict_proba(X)[:, 1])
+
+
+def _log_odds(probabilities: Vector) -> Vector:
+    return logit(np.clip(probabilities, 1e-300, 1 - 1e-16))
+
+
+def _standardised(scores: Vector) -> Vector:
+    """Put the folds on one scale, for each may have tuned its model differently."""
+    return (scores - np.median(scores)) / (scores.std() or 1.0)

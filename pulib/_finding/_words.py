@@ -1,0 +1,121 @@
+"""From text in any script to word counts."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+
+from pulib._checks import Matrix, Vector
+
+MOST_WORDS = 100_000
+
+# Thai, Lao, Myanmar, Khmer, kana, Hangul and Han. Korean has spaces, but its
+# particles cling to the word, so pairs of syllables serve it better too.
+_UNSPACED = (
+    "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\u3005\u3041-\u309f"
+    "\u30a1-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
+)
+_INVISIBLE = re.compile("[\u00ad\u0640\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
+_ASCII_WORD = re.compile(r"[a-z0-9]{2,}")
+
+
+def normalise(text: str) -> str:
+    """Remove the differences that a reader would not see, and letter case."""
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFKC", text.casefold())
+
+
+def fingerprint(text: str) -> bytes:
+    """Return a key that copies of a text share, whatever their case and spacing."""
+    return hashlib.sha256(" ".join(normalise(text).split()).encode()).digest()
+
+
+def has_words(text: str) -> bool:
+    """Say whether a text holds any letter or digit."""
+    return any(map(str.isalnum, text))
+
+
+def split_words(text: str) -> list[str]:
+    """Split text into words or, where it has no spaces, letters and pairs of them.
+
+    >>> split_words("The Café's menu: 北京烤鸭")
+    ['café', 'menu', '北', '京', '烤', '鸭', '北京', '京烤', '烤鸭']
+    """
+    text = normalise(text)
+    if text.isascii():
+        words = _ASCII_WORD.findall(text)
+    else:
+        word, run, letter = _patterns()
+        words = word(text.replace("_", " "))
+        for letters in map(letter, run(text)):
+            words += letters
+            words += map(str.__add__, letters, letters[1:])
+    return [word for word in words if word not in ENGLISH_STOP_WORDS]
+
+
+@cache
+def _patterns() -> tuple[Callable[[str], list[str]], ...]:
+    """Find words, unspaced runs and letters, keeping each mark with its letter.
+
+    To ``re``, a vowel sign of Hindi or Thai is no part of a word.
+    """
+    spans: list[list[int]] = []
+    for code in range(0x300, 0x1F000):
+        if unicodedata.category(chr(code)).startswith("M"):
+            if spans and spans[-1][1] == code - 1:
+                spans[-1][1] = code
+            else:
+                spans.append([code, code])
+    marks = "".join(f"{chr(first)}-{chr(last)}" for first, last in spans)
+    word = rf"[^\W{_UNSPACED}](?:[^\W{_UNSPACED}]+|[{marks}])+|[\U0001f300-\U0001faff]"
+    patterns = word, f"[{_UNSPACED}]+", f".[{marks}]*"
+    return tuple(re.compile(pattern).findall for pattern in patterns)
+
+
+def count_words(texts: Iterable[str]) -> tuple[Matrix, Any]:
+    """Count the commonest words of those that two or more documents share."""
+    counter = CountVectorizer(analyzer=split_words, dtype=np.int32)
+    try:
+        X = counter.fit_transform(texts)
+        spread = np.bincount(X.indices, minlength=X.shape[1])
+    except ValueError:  # there is no word at all
+        spread = np.zeros(1)
+    # A stable sort settles ties by the alphabet, so every machine keeps the same words.
+    kept = np.argsort(-spread, kind="stable")[:MOST_WORDS]
+    kept = np.sort(kept[spread[kept] > 1])
+    if not len(kept):
+        raise ValueError(
+            "No word occurs in more than one document, so there is nothing to learn "
+            "from. Is --text the right column?"
+        )
+    X = X[:, kept]
+    X.sort_indices()
+    return X, counter.get_feature_names_out()[kept]
+
+
+def telling_words(
+    X: Matrix, vocabulary: Any, chances: Vector, n: int = 15
+) -> pd.Series:
+    """Return the words whose use is most correlated with being positive, for and against.
+
+    Unlike a model's coefficients, this means the same under every method.
+    """
+    used = X.sign()
+    share = np.bincount(used.indices, minlength=X.shape[1]) / X.shape[0]
+    prior = chances.mean()
+    spread = np.sqrt(share * (1 - share) * prior * (1 - prior))
+    covariance = used.T @ (chances - prior) / X.shape[0]
+    correlation = np.divide(
+        covariance, spread, out=np.zeros(len(share)), where=spread > 0
+    )
+    words = pd.Series(correlation.round(3), index=vocabulary, name="correlation")
+    words = words.sort_values(ascending=False, kind="stable")
+    return pd.concat([words[words > 0].head(n), words[words < 0].tail(n)])

@@ -1,0 +1,154 @@
+"""``pulib find``: rank the reader's own documents."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any, TextIO
+
+from pulib._checks import PUWarning
+from pulib._finding._find import find
+from pulib.datasets._files import FORMATS
+
+_PER_SIDE: dict[str, dict[str, Any]] = {
+    "format": {
+        "metavar": "NAME",
+        "type": str.lower,
+        "help": f"{', '.join(FORMATS)} (lines is a document on each line)",
+    },
+    "encoding": {"metavar": "NAME", "help": "of files that are not UTF-8, such as gbk"},
+    "delimiter": {"metavar": "CHAR", "help": "the character between cells, or tab"},
+    "quoting": {
+        "metavar": "csv|none",
+        "help": "whether quotation marks enclose cells (csv) or are plain text (none)",
+    },
+    "header_row": {
+        "metavar": "N",
+        "type": int,
+        "help": "the header's line, counting from 1; 0 if there is no header",
+    },
+    "sheet": {"metavar": "NAME", "help": "the worksheet of an Excel workbook"},
+}
+
+
+def add_parser(subparsers: Any) -> None:
+    """Add the command and its arguments."""
+    parser = subparsers.add_parser(
+        "find",
+        usage="pulib find POSITIVES [UNLABELLED] [options]",
+        help="rank your own documents, given some that you know are positive",
+        description="Rank unlabelled documents by how likely each is to be positive, "
+        "and estimate how many are. Each input is a CSV or TSV file, an Excel workbook, "
+        "JSON Lines, a text file with a document on each line, or a folder of text files.",
+        epilog="example: pulib find relevant.csv unread.xlsx --text abstract",
+    )
+    add = parser.add_argument
+    add(
+        "positives",
+        metavar="POSITIVES",
+        help="the known positives, or one table of all",
+    )
+    # With nargs="?", Python before 3.12 refuses an option between the two inputs.
+    add(
+        "unlabelled", metavar="UNLABELLED", help="the documents to rank"
+    ).required = False
+
+    add = parser.add_argument_group("output").add_argument
+    add("--out", default="ranked.csv", metavar="FILE", help="default: ranked.csv")
+    add("--report", metavar="FILE", help="also write one self-contained HTML page")
+    add("--bom", action="store_true", help="mark the CSV as UTF-8, as Excel needs")
+    add("--quiet", action="store_true", help="show no progress")
+
+    add = parser.add_argument_group("columns, by name or by number").add_argument
+    add(
+        "--text",
+        action="append",
+        metavar="COLUMN",
+        help="default: text; repeat to join",
+    )
+    add("--id", metavar="COLUMN", help="default: id, or else each row's number")
+    add("--label", metavar="COLUMN", help="with one table, marks the known positives")
+    add(
+        "--positive", metavar="VALUE", help="their mark, unless it is 1, yes, true or x"
+    )
+
+    add = parser.add_argument_group("model").add_argument
+    add("--method", default="AutoPU", metavar="NAME", help="default: AutoPU")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+
+    add = parser.add_argument_group(
+        "ambiguous files", "Give an option once for both inputs, or twice for one each."
+    ).add_argument
+    for name, settings in _PER_SIDE.items():
+        add(f"--{name.replace('_', '-')}", action="append", **settings)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Do the search, and print what it found."""
+    with redirect_stdout(_Tolerant(sys.stdout)), redirect_stderr(_Tolerant(sys.stderr)):
+        try:
+            _search(args)
+        except Exception as error:  # whatever it is, it gets one line
+            print(f"pulib: {_explain(error)}", file=sys.stderr)
+            return 1
+    return 0
+
+
+def _search(args: argparse.Namespace) -> None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", PUWarning)  # they are printed below
+        found = find(
+            args.positives,
+            args.unlabelled,
+            text=args.text,
+            id=args.id,
+            label=args.label,
+            positive=args.positive,
+            method=args.method,
+            random_state=args.seed,
+            out=args.out,
+            report=args.report,
+            bom=args.bom,
+            progress=not args.quiet,
+            **{name: getattr(args, name) for name in _PER_SIDE},
+        )
+    for kind, messages in (("Note", found.notes), ("Warning", found.warnings)):
+        for message in messages:
+            print(f"{kind}: {message}", file=sys.stderr)
+    print(f"{found}\n\nWrote {' and '.join(filter(None, (args.out, args.report)))}.")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "Out of memory. Split the unlabelled documents into parts."
+    if isinstance(error, OSError) and error.filename:
+        return f"Cannot read {error.filename}: {error.strerror}."
+    message = " ".join(str(error).splitlines())
+    if isinstance(error, ValueError | OSError):
+        return message
+    return f"Unexpected {type(error).__name__}: {message}"
+
+
+class _Tolerant(io.TextIOBase):
+    """A stream that outlives a closed pipe, and escapes what a terminal cannot show."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        if self._stream is not None:
+            encoding = self._stream.encoding or "utf-8"
+            try:
+                self._stream.write(
+                    text.encode(encoding, "backslashreplace").decode(encoding)
+                )
+                self._stream.flush()
+            except OSError:  # Python flushes again on exit, and must not fail then
+                os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        return len(text)
+
+    def isatty(self) -> bool:
+        return self._stream is not None and self._stream.isatty()

@@ -1,0 +1,34 @@
+import csv
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from pulib.datasets import make_documents
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Generated texts: 60 known positives, and 340 unlabelled that hide 60 more."""
+    data = make_documents(
+        400, label_frequency=0.5, n_words=150, separation=0.35, random_state=0
+    )
+    words = np.array([f"é{i}" for i in range(150)])
+    texts = np.array([" ".join(words.repeat(row)) for row in data.X.toarray()])
+    known = data.y == 1
+    return SimpleNamespace(
+        known=texts[known].tolist(),
+        unread=texts[~known].tolist(),
+        truth=data.truth[~known],
+    )
+
+
+@pytest.fixture
+def files(corpus, tmp_path, monkeypatch):
+    """Work in a folder that holds the corpus as known.csv and unread.csv."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("known", "unread"):
+        with open(f"{name}.csv", "w", encoding="utf-8", newline="") as file:
+            rows = ((f"{i:04}", text) for i, text in enumerate(getattr(corpus, name)))
+            csv.writer(file).writerows([("id", "text"), *rows])
+    return tmp_path

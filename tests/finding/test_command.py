@@ -1,0 +1,165 @@
+"""``pulib find``: what it writes and prints, and the harm that it must not do."""
+
+import csv
+import io
+import os
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from pulib._finding._output import as_inert, write_whole
+from pulib.cli import main
+
+FIND = ["find", "known.csv", "unread.csv"]
+
+
+def read(path):
+    with open(path, encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def link(make, target, name):
+    try:
+        make(target, name)
+    except OSError:
+        pytest.skip("links cannot be made here")
+
+
+def test_it_writes_the_list_and_prints_the_estimates(files, corpus, capsys):
+    assert main(["find", "known.csv", "--report", "a.html", "unread.csv"]) == 0
+    header, *rows = read("ranked.csv")
+    assert header == ["id", "probability", "positive", "text"]
+    assert sorted(row[0] for row in rows) == [f"{i:04}" for i in range(340)]
+    assert all(corpus.truth[int(row[0])] for row in rows[:20])
+    printed = capsys.readouterr()
+    for part in ("Hidden positives", "precision", "recall", "95% interval", "Words"):
+        assert part in printed.out
+    assert "Fitting AutoPU" in printed.err
+
+    first = contents(files)
+    assert main([*FIND, "--report", "a.html", "--quiet"]) == 0
+    assert contents(files) == first and len(first) == 4
+    assert capsys.readouterr() == (printed.out, "")
+
+
+def test_two_sheets_of_one_workbook(files):
+    with pd.ExcelWriter("both.xlsx") as book:
+        for name in ("known", "unread"):
+            pd.read_csv(f"{name}.csv").to_excel(book, sheet_name=name, index=False)
+    sheets = ["--sheet", "known", "--sheet", "unread"]
+    assert main(["find", "both.xlsx", "both.xlsx", *sheets, "--bom"]) == 0
+    assert len(read("ranked.csv")) == 341 and read("ranked.csv")[0][0] == "\ufeffid"
+
+
+@pytest.mark.parametrize(
+    "cell", ["=A1", "+A1", "-1+1", "@SUM(A1)", "\t=1", " =1", "＝1"]
+)
+def test_a_formula_is_made_text(cell):
+    assert as_inert(cell) == "'" + cell
+
+
+@pytest.mark.parametrize(
+    "cell", ["-3", "-0.5", "-1e-5", "+44", "007", "a-1", "a=b", "-", ""]
+)
+def test_numbers_and_ordinary_ids_are_left_alone(cell):
+    assert as_inert(cell) == cell
+
+
+def test_the_readers_text_stays_text(files, corpus):
+    nasty = '=<script>alert(1)</script><img src="x" onerror="y">;@'
+    table = {"id": nasty, "text": [f"{nasty} {t}" for t in corpus.unread], nasty: nasty}
+    Path("u.csv").write_text(
+        "<script>title\n" + pd.DataFrame(table).to_csv(index=False), "utf-8"
+    )
+    assert main(["find", "known.csv", "u.csv", "--report", "a.html"]) == 0
+    header, *rows = read("ranked.csv")
+    assert header[4] == rows[0][0] == rows[0][4] == "'" + nasty
+    assert not any(cell.startswith("=") for row in rows for cell in row)
+
+    page = LexborHTMLParser(Path("a.html").read_text("utf-8"))
+    assert not page.css("script, [onerror], link, [href]")
+    assert [node.attributes["src"][:5] for node in page.css("[src]")] == ["data:"]
+    assert len(page.css("ol li")) == 50 and nasty in page.css_first("ol li").text()
+
+
+REFUSED = [
+    ([*FIND, "--out", "unread.csv"], "is an input"),
+    ([*FIND, "--report", "folder/../known.csv"], "is an input"),
+    ([*FIND, "--out", "a", "--report", "./a"], "the same file"),
+    ([*FIND, "--out", "folder"], "is a folder"),
+    ([*FIND, "--out", "a.xlsx"], "would not be a workbook"),
+    (["find", "absent", "absent", "--report", "no/a.html"], "there is no folder"),
+    (["find", "known.csv", "folder", "--out", "folder/a.csv"], "in the input folder"),
+    (["find", "known.csv", "absent.csv"], "no file or folder 'absent.csv'"),
+    (["find", "known.csv", "folder"], "no documents"),
+    (["find", "known.csv"], "--label"),
+    ([*FIND, "--label", "id"], "one table"),
+    ([*FIND, "--text", "body"], "no column is named 'body'"),
+    ([*FIND, "--id", "key"], "no column is named 'key'"),
+    ([*FIND, "--method", "find"], "AutoPU"),
+    ([*FIND, "--encoding", "hex"], "not known"),
+    ([*FIND, "--delimiter", "ab"], "one character"),
+    ([*FIND, "--header-row", "-1"], "at least 0"),
+    ([*FIND, "--header-row", str(10**30)], "no documents"),
+    ([*FIND, "--seed", "-1"], "at least 0"),
+    ([*FIND, "--seed", str(2**40)], "seed"),
+]
+
+
+@pytest.mark.parametrize(("arguments", "cause"), REFUSED)
+def test_an_error_is_one_line_and_changes_nothing(files, capsys, arguments, cause):
+    Path("folder").mkdir()
+    Path("ranked.csv").write_text("an earlier result")
+    before = contents(files)
+    assert main(arguments) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line and contents(files) == before
+
+
+@pytest.mark.parametrize("make", [os.symlink, os.link])
+def test_a_link_does_not_hide_an_input(files, capsys, make):
+    Path("folder").mkdir()
+    link(make, files / "unread.csv", "alias.csv")
+    link(make, files / "unread.csv", "folder/member.txt")
+    before = contents(files)
+    assert main([*FIND, "--out", "alias.csv"]) == 1
+    assert main(["find", "known.csv", "folder", "--out", "unread.csv"]) == 1
+    assert capsys.readouterr().err.count("input") == 2 and contents(files) == before
+
+
+def test_a_failure_while_writing_leaves_the_old_files(tmp_path):
+    def full_disk():
+        yield "part"
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a").write_text("old")
+    with pytest.raises(OSError, match=r"Cannot write .*b: No space"):
+        write_whole({tmp_path / "a": ["new"], tmp_path / "b": full_disk()})
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_an_ascii_terminal_and_a_closed_pipe_do_no_harm(files, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "ascii")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", terminal)
+        patch.setattr(sys, "stderr", pipe)
+        assert main(FIND) == 0
+    assert b"\\xe9" in terminal.buffer.getvalue() and len(read("ranked.csv")) == 341
+
+
+def test_an_unforeseen_failure_is_one_line_too(files, monkeypatch, capsys):
+    monkeypatch.setattr("pulib._finding._find.read_sides", lambda *arguments: 1 / 0)
+    assert main(FIND) == 1
+    assert (
+        capsys.readouterr().err
+        == "pulib: Unexpected ZeroDivisionError: division by zero\n"
+    )

@@ -1,0 +1,194 @@
+"""The search itself, on generated documents whose truth is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import precision_score, recall_score, roc_auc_score
+from sklearn.naive_bayes import MultinomialNB
+
+from pulib import AutoPU, PUWarning, find
+from pulib._finding._collection import collect
+from pulib._finding._estimates import assess
+from pulib._finding._words import count_words
+from pulib.datasets import make_blobs
+from pulib.datasets._files import Options, read_sides
+from pulib.priors import fit_ceiling
+
+pytestmark = pytest.mark.filterwarnings("ignore::pulib.PUWarning")
+
+
+@pytest.fixture(scope="module")
+def found(corpus):
+    return find(corpus.known, corpus.unread)
+
+
+def in_input_order(found):
+    return found.ranked.sort_values("id", key=lambda ids: ids.astype(int))
+
+
+def test_it_finds_the_hidden_positives_and_knows_how_well(corpus, found):
+    rows = in_input_order(found)
+    assert rows["text"].tolist() == corpus.unread
+    assert found.ranked["probability"].is_monotonic_decreasing
+    assert found.ranked["positive"].is_monotonic_decreasing
+    assert roc_auc_score(corpus.truth, rows["probability"]) > 0.97
+    assert found.hidden.low <= corpus.truth.sum() <= found.hidden.high
+    assert found.hidden.value == pytest.approx(corpus.truth.sum(), rel=0.25)
+    for estimate, score in (
+        (found.precision, precision_score),
+        (found.recall, recall_score),
+    ):
+        assert estimate.value == pytest.approx(
+            score(corpus.truth, rows["positive"]), abs=0.15
+        )
+    assert found.warnings == []
+
+
+def test_the_probability_allows_for_being_unlabelled(corpus, found):
+    collection = collect(*read_sides(corpus.known, corpus.unread, (Options(),) * 2)[:2])
+    X, _ = count_words(collection.texts)
+    model = AutoPU(random_state=0).fit(X, collection.labelled.astype(int))
+    c, eta = model.label_frequency_, model.oof_probabilities_[collection.entries]
+    expected = (1 - c) * eta / (1 - c * eta)
+    assert in_input_order(found)["probability"].tolist() == pytest.approx(
+        expected, abs=1e-6
+    )
+
+
+def test_the_intervals_cover_the_truth_about_the_unlabelled_rows():
+    """With c = 0.6, precision over all rows is well above that over the unlabelled."""
+    covered = []
+    for seed in range(8):
+        data = make_blobs(
+            1500, prior=0.1, label_frequency=0.6, separation=2.5, random_state=seed
+        )
+        z, labelled = data.X[:, 0], data.y == 1
+        result = assess(z, fit_ceiling(z, data.y), labelled, 1 - data.y, seed)
+        truth, marked = data.truth[~labelled], result.marked[~labelled]
+        true = truth.sum(), truth[marked].mean(), marked[truth].mean()
+        estimates = result.hidden, result.precision, result.recall
+        covered.append(
+            [e.low <= t <= e.high for e, t in zip(estimates, true, strict=True)]
+        )
+        assert result.recall.high - result.recall.low < 0.5
+    assert np.mean(covered, axis=0).min() >= 0.75
+
+
+def test_the_order_of_the_rows_changes_nothing(corpus, found):
+    again = find(corpus.known[::-1], corpus.unread[::-1])
+    assert again.ranked.drop(columns="id").equals(found.ranked.drop(columns="id"))
+    assert str(again) == str(found)
+
+
+def test_every_format_gives_the_same_result(corpus, found, tmp_path):
+    table = pd.DataFrame({"text": corpus.unread})
+    table.to_csv(tmp_path / "a.csv", sep=";", encoding="cp1252")
+    table.to_excel(tmp_path / "a.xlsx", index=False)
+    table.to_json(tmp_path / "a.jsonl", orient="records", lines=True)
+    (tmp_path / "a.txt").write_text("\n".join(corpus.unread), encoding="utf-16")
+    (tmp_path / "folder").mkdir()
+    for i, text in enumerate(corpus.unread):
+        (tmp_path / "folder" / f"{i}.txt").write_text(text, encoding="utf-8")
+    labels = [1] * len(corpus.known) + [0] * len(corpus.unread)
+    one_table = pd.DataFrame({"text": corpus.known + corpus.unread, "label": labels})
+
+    inputs = [(corpus.known, path) for path in tmp_path.iterdir()] + [(one_table,)]
+    columns = ["probability", "positive", "text"]
+    for sides in inputs:
+        assert find(*sides).ranked[columns].equals(found.ranked[columns])
+
+
+class Strict(ClassifierMixin, BaseEstimator):
+    """Refuses to score a row that it trained on."""
+
+    def fit(self, X, y):
+        self.seen_ = {row.tobytes() for row in X.toarray()}
+        self.model_ = MultinomialNB().fit(X, y)
+        return self
+
+    def predict_proba(self, X):
+        assert self.seen_.isdisjoint(row.tobytes() for row in X.toarray())
+        return self.model_.predict_proba(X)
+
+
+def test_no_model_scores_a_document_or_a_copy_that_it_trained_on(corpus):
+    copies = [text.upper() for text in corpus.unread] + corpus.known[:20]
+    found = find(corpus.known * 2, corpus.unread + copies, method=Strict())
+    rows, n = in_input_order(found), len(corpus.unread)
+    assert rows["probability"][:n].tolist() == rows["probability"][n : 2 * n].tolist()
+    assert rows["known"].tolist() == [0] * 2 * n + [1] * 20
+
+
+def test_copies_count_as_hidden_and_known_positives_do_not(corpus, found):
+    with pytest.warns(PUWarning, match="60 documents on both sides"):
+        again = find(corpus.known, corpus.unread * 2 + corpus.known)
+    assert again.hidden.value == pytest.approx(2 * found.hidden.value)
+    assert again.precision.value == pytest.approx(found.precision.value)
+
+
+def test_an_empty_text_is_kept_and_put_last(corpus, found):
+    with pytest.warns(PUWarning, match="2 unlabelled documents empty"):
+        again = find([*corpus.known, ""], ["", "...", *corpus.unread])
+    assert again.ranked.tail(2).to_numpy().tolist() == [
+        ["0", 0, 0, ""],
+        ["1", 0, 0, "..."],
+    ]
+    assert again.hidden == found.hidden
+
+
+def test_columns_that_clash_with_ours_are_renamed(corpus):
+    names = {"ID": "a", "Probability": "b", "positive": "c", "positive_2": "d"}
+    table = pd.DataFrame(
+        {"key": range(len(corpus.unread)), "text": corpus.unread} | names
+    )
+    ranked = find(corpus.known, table, id="key", method="BiasedSVM").ranked
+    assert ranked.iloc[0, 4:].to_dict() == {
+        "ID_2": "a",
+        "Probability_2": "b",
+        "positive_3": "c",
+        "positive_2": "d",
+    }
+
+
+@pytest.mark.parametrize(
+    "method", ["roc-svm", "BiasedPrTFIDF", MultinomialNB()], ids=str
+)
+def test_other_methods_are_cross_fitted_and_calibrated(corpus, method):
+    found = find(corpus.known, corpus.unread, method=method)
+    assert roc_auc_score(corpus.truth, in_input_order(found)["probability"]) > 0.9
+    assert found.hidden.value == pytest.approx(corpus.truth.sum(), rel=0.5)
+
+
+@pytest.mark.parametrize("first", [0x4E00, 0x0E01], ids=["Chinese", "Thai"])
+def test_text_without_spaces(corpus, first):
+    def unspaced(texts):
+        numbers = ([int(word[1:]) for word in text.split()] for text in texts)
+        return [
+            "".join(chr(first + i // 13) + chr(first + 13 + i % 13) for i in n)
+            for n in numbers
+        ]
+
+    found = find(unspaced(corpus.known), unspaced(corpus.unread))
+    assert roc_auc_score(corpus.truth, in_input_order(found)["probability"]) > 0.95
+
+
+def test_few_positives_get_a_warning_and_too_few_an_error(corpus):
+    with pytest.warns(PUWarning, match="Only 8 known positives"):
+        find(corpus.known[:8], corpus.unread)
+    with pytest.raises(ValueError, match=r"At least 5 .* got 1"):
+        find(corpus.known[:1] * 9, corpus.unread)
+    with pytest.raises(ValueError, match="not among the positives; got 0"):
+        find(corpus.known, corpus.known)
+
+
+def test_positives_with_nothing_in_common_get_a_warning(corpus):
+    with pytest.warns(PUWarning, match="can hardly tell"):
+        find(corpus.unread[:60], corpus.unread[60:])
+
+
+def test_positives_unlike_any_unlabelled_document_get_a_warning(corpus):
+    negatives = np.array(corpus.unread)[~corpus.truth]
+    with pytest.warns(PUWarning, match="differ in form"):
+        found = find(corpus.known, negatives)
+    assert found.hidden.value < 6
