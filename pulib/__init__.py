@@ -7,9 +7,9 @@ from pulib.methods._auto import AutoPU
 from pulib.methods._biased_svm import BiasedSVM
 from pulib.methods._bpr import BiasedProbabilistic, BiasedPrTFIDF
 from pulib.methods._one_class import OneClassPU
+from pulib.methods._online_spul import OnlineSPUL
 from pulib.methods._pn_svm import PNSVM
 from pulib.methods._pnb import PNB, PNCT
-from pulib.methods._online_spul import OnlineSPUL
 from pulib.methods._spul import LELC, SPUL
 from pulib.methods._spy_em import SpyEM
 from pulib.methods._two_step import PEBL, RCSVM, SVMC, RocSVM

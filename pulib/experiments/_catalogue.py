@@ -1,8 +1,14 @@
 """The experiments that ``pulib reproduce`` knows, in the book's order."""
 
-from pulib.experiments import _ablations, _bpr, _spul
+from pulib.experiments import _ablations, _bpr, _spul, _stream
 
 EXPERIMENTS = {
     experiment.name: experiment
-    for experiment in (_spul.FIGURE_2, _spul.TABLES, _ablations.ABLATIONS, _bpr.TABLES)
+    for experiment in (
+        _spul.FIGURE_2,
+        _spul.TABLES,
+        _ablations.ABLATIONS,
+        _bpr.TABLES,
+        _stream.STREAM,
+    )
 }
