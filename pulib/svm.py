@@ -138,7 +138,7 @@ def solve(
 
     if kernel == "rbf":
         gamma = gamma or _default_gamma(X)
-        svc = SVC(gamma=gamma).fit(X, y, sample_weight=cost)
+        svc = SVC(gamma=gamma, random_state=0).fit(X, y, sample_weight=cost)
         support, alpha, w0 = X[svc.support_], _flat(svc.dual_coef_), svc.intercept_[0]
         f = _kernel_sum(X, support, alpha, gamma)
         value = objective(alpha @ f[svc.support_], f + w0)
@@ -161,7 +161,9 @@ def solve_one_class(X: Matrix, nu: float, gamma: float | None) -> WeightedSVM:
     The multipliers sum to 1, so that fits on different numbers of rows share a scale.
     """
     gamma = gamma or _default_gamma(X)
-    svm = OneClassSVM(nu=nu, gamma=gamma).fit(X)
+    svm = OneClassSVM(nu=nu, gamma=gamma)
+    svm.random_state = 0  # or it takes a number from NumPy's global generator
+    svm.fit(X)
     alpha, support = _flat(svm.dual_coef_), X[svm.support_]
     alpha, rho = alpha / alpha.sum(), -float(svm.intercept_[0] / alpha.sum())
     f = _kernel_sum(X, support, alpha, gamma)
@@ -170,6 +172,9 @@ def solve_one_class(X: Matrix, nu: float, gamma: float | None) -> WeightedSVM:
 
 
 def _liblinear(X: Matrix, y: Vector, cost: Vector, rough: bool) -> tuple[Vector, float]:
+    # liblinear stops when all rows miss their margins equally, as a handful easily do.
+    if len(y) <= 4 and not rough:
+        return _cvxpy(X, y, cost)
     # liblinear learns the intercept as the weight of a constant column, and so
     # penalises it. A longer column makes the penalty smaller and the solver slower.
     size = float(np.sqrt(row_norms(X, squared=True).mean())) or 1.0
@@ -197,7 +202,7 @@ def _liblinear(X: Matrix, y: Vector, cost: Vector, rough: bool) -> tuple[Vector,
 
 
 def _libsvm(X: Matrix, y: Vector, cost: Vector) -> tuple[Vector, float]:
-    svc = SVC(kernel="linear").fit(X, y, sample_weight=cost)
+    svc = SVC(kernel="linear", random_state=0).fit(X, y, sample_weight=cost)
     return _flat(svc.coef_), float(svc.intercept_[0])
 
 

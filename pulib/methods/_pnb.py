@@ -60,6 +60,9 @@ class PNB(_PositiveNaiveBayes):
         π, the positive share of all rows, labelled ones included. By default it comes
         from :func:`pulib.priors.estimate_prior`. The mixture uses the π_U that it
         implies; predictions use π itself, as suits new documents.
+    smoothing : float
+        What is added to every word's count. If P has far fewer words than the
+        vocabulary, 1 swamps them and few positives are found: try 0.1.
     pos_label : optional
         The label of the known positives; by default the one that sorts last.
     random_state : int, RandomState or None
@@ -84,18 +87,21 @@ class PNB(_PositiveNaiveBayes):
         self,
         *,
         prior: float | None = None,
+        smoothing: float = 1.0,
         pos_label: Any = None,
         random_state: Seed = None,
     ) -> None:
         self.prior = prior
+        self.smoothing = smoothing
         self.pos_label = pos_label
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
+        smoothing = check_number("smoothing", self.smoothing)
         counts, P, prior_U = self._counts_and_prior(X, y)
         positive, negative = _unmix(
-            counts.T @ P, counts.T @ ~P, prior_U, (~P).sum() / P.sum()
+            counts.T @ P, counts.T @ ~P, prior_U, (~P).sum() / P.sum(), smoothing
         )
         return self._fitted_line(
             counts, np.log(positive / negative), logit(self.prior_)
@@ -120,8 +126,8 @@ class PNCT(_PositiveNaiveBayes):
         Positions, or a data frame's column names. The views may not overlap, and a
         column in neither is ignored. The default is a random split in halves, which
         lacks the independence that co-training assumes.
-    prior : float, optional
-        π, as for :class:`PNB`.
+    prior, smoothing : float
+        As for :class:`PNB`: π, estimated by default, and what each count gains.
     max_rounds : int
         In each, a view labels one row of the rarer class and enough of the other to
         keep the proportion in U. It stops sooner if U runs out.
@@ -155,12 +161,14 @@ class PNCT(_PositiveNaiveBayes):
         *,
         views: Sequence[Sequence[int] | Sequence[str]] | None = None,
         prior: float | None = None,
+        smoothing: float = 1.0,
         max_rounds: int = 30,
         pos_label: Any = None,
         random_state: Seed = None,
     ) -> None:
         self.views = views
         self.prior = prior
+        self.smoothing = smoothing
         self.max_rounds = max_rounds
         self.pos_label = pos_label
         self.random_state = random_state
@@ -168,6 +176,7 @@ class PNCT(_PositiveNaiveBayes):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
         rounds = check_count("max_rounds", self.max_rounds, 0)
+        smoothing = check_number("smoothing", self.smoothing)
         counts, P, prior_U = self._counts_and_prior(X, y)
         self.views_ = self._read_views()
         views = [counts[:, columns] for columns in self.views_]
@@ -179,9 +188,9 @@ class PNCT(_PositiveNaiveBayes):
             """Return log Pr[w|+]/Pr[w|−]. The mixture is always the original U."""
             size = positive.sum()
             in_P, in_U = view.T @ positive, view.T @ ~P
-            up, down = _unmix(in_P, in_U, prior_U, (~P).sum() / size)
+            up, down = _unmix(in_P, in_U, prior_U, (~P).sum() / size, smoothing)
             trust = min(negative.sum() / size * odds / 2, 1)
-            down = (1 - trust) * down + trust * _laplace(view.T @ negative)
+            down = (1 - trust) * down + trust * _shares(view.T @ negative, smoothing)
             return np.log(up / down)
 
         for _ in range(rounds):
@@ -232,18 +241,19 @@ class PNCT(_PositiveNaiveBayes):
 
 
 def _unmix(
-    in_P: Vector, in_U: Vector, prior_U: float, U_to_P: float
+    in_P: Vector, in_U: Vector, prior_U: float, U_to_P: float, smoothing: float
 ) -> tuple[Vector, Vector]:
     """Return Pr[w|+] and Pr[w|−] from each word's count in P and in U.
 
     ``U_to_P`` is how many documents U has for each one in P.
     """
-    positive = _laplace(in_P)
+    positive = _shares(in_P, smoothing)
     # How many of U's words its positives wrote, if they are as long as P's documents.
     hidden = min(prior_U * U_to_P * in_P.sum(), (1 + prior_U) / 2 * in_U.sum())
     rest = np.maximum(in_U - hidden * positive, 0)
-    return positive, _laplace(rest * (in_U.sum() - hidden) / (rest.sum() or 1))
+    rest *= (in_U.sum() - hidden) / (rest.sum() or 1)
+    return positive, _shares(rest, smoothing)
 
 
-def _laplace(counts: Vector) -> Vector:
-    return (1 + counts) / (len(counts) + counts.sum())
+def _shares(counts: Vector, smoothing: float) -> Vector:
+    return (smoothing + counts) / (smoothing * len(counts) + counts.sum())

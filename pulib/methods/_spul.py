@@ -169,6 +169,8 @@ class SPUL(_SimilaritySVM):
         r²/Pr[f=1], with no true label. "auto" sets all four to 1. Both are rescaled for
         very long or very short rows.
     kernel : {"linear", "rbf"}
+        It bends only the SVM. Steps 1 and 2 stay linear, so where no line parts the
+        classes some positives are taken for reliable negatives.
     gamma : float, optional
         The RBF kernel's width; see :func:`pulib.svm.fit_weighted_svm`.
     solver : {"auto", "liblinear", "libsvm", "cvxpy"}

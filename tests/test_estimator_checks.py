@@ -1,0 +1,39 @@
+"""Every estimator that pulib exports goes through scikit-learn's own checks."""
+
+import inspect
+
+import pytest
+from sklearn.base import BaseEstimator
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import pulib
+
+# The checks' tiny random tables are degenerate as PU data, and their labels are strings.
+pytestmark = pytest.mark.filterwarnings("ignore::pulib.PUWarning")
+
+EXPORTS = [getattr(pulib, name) for name in pulib.__all__]
+DEFAULTS = [c() for c in EXPORTS if inspect.isclass(c) and issubclass(c, BaseEstimator)]
+VARIANTS = [
+    pulib.SPUL(weighting="local", kernel="rbf", C="auto"),
+    pulib.BiasedPrTFIDF(pooled=True),
+]
+
+# Estimator: {check: why it cannot pass}.
+EXCEPTIONS = {
+    "AutoPU": {
+        "check_classifiers_train": "It cuts its probabilities at the best expected F, "
+        "not at ½, so predict is not the argmax of predict_proba.",
+    },
+}
+
+
+@parametrize_with_checks(
+    DEFAULTS + VARIANTS,
+    expected_failed_checks=lambda model: EXCEPTIONS.get(type(model).__name__, {}),
+)
+def test_scikit_learns_check(estimator, check):
+    check(estimator)
+
+
+def test_every_estimator_with_an_exception_was_found():
+    assert {"SPUL", *EXCEPTIONS} <= {type(model).__name__ for model in DEFAULTS}
