@@ -4,8 +4,11 @@ from pulib._checks import PUWarning
 from pulib._finding._find import find
 from pulib._version import __version__
 from pulib.methods._auto import AutoPU
+from pulib.methods._bagging import BaggingPU
 from pulib.methods._biased_svm import BiasedSVM
 from pulib.methods._bpr import BiasedProbabilistic, BiasedPrTFIDF
+from pulib.methods._elkan_noto import ElkanNoto
+from pulib.methods._nnpu import NNPU
 from pulib.methods._one_class import OneClassPU
 from pulib.methods._online_spul import OnlineSPUL
 from pulib.methods._pn_svm import PNSVM
@@ -17,6 +20,7 @@ from pulib.methods._weighted_lr import WeightedLR
 
 __all__ = [
     "LELC",
+    "NNPU",
     "PEBL",
     "PNB",
     "PNCT",
@@ -25,9 +29,11 @@ __all__ = [
     "SPUL",
     "SVMC",
     "AutoPU",
+    "BaggingPU",
     "BiasedPrTFIDF",
     "BiasedProbabilistic",
     "BiasedSVM",
+    "ElkanNoto",
     "OneClassPU",
     "OnlineSPUL",
     "PUWarning",
