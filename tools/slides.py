@@ -30,8 +30,8 @@ def tex(source: str, options: dict[str, bool]) -> str:
 
 
 MARKDOWN = (
-    MarkdownIt()
-    .enable("table")
+    MarkdownIt(options_update={"typographer": True})
+    .enable(["table", "smartquotes"])
     .use(dollarmath_plugin, double_inline=True, renderer=tex)
     .use(amsmath_plugin)
 )

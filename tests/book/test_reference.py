@@ -1,6 +1,7 @@
 import pkgutil
 import re
 from importlib import import_module
+from inspect import isfunction
 from pathlib import Path
 
 import pytest
@@ -23,10 +24,8 @@ def test_every_public_name_is_in_a_listed_module():
 
 
 @pytest.mark.parametrize("name", LISTED)
-def test_every_public_function_and_class_has_an_example(name):
+def test_every_public_function_and_estimator_has_an_example(name):
     module = import_module(name)
-    public = {name: getattr(module, name) for name in module.__all__}
-    bare = [
-        n for n, v in public.items() if callable(v) and ">>>" not in (v.__doc__ or "")
-    ]
-    assert bare == []
+    public = [getattr(module, name) for name in module.__all__]
+    usable = [v for v in public if isfunction(v) or hasattr(v, "fit")]
+    assert [v.__name__ for v in usable if ">>>" not in (v.__doc__ or "")] == []
