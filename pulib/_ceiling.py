@@ -6,8 +6,9 @@ from scipy.special import expit, log_expit
 
 from pulib._checks import Mask, Vector
 
-# Gentle priors steady the fit when few rows are labelled, and fade when many are.
-_LOG_SLOPE, _LOG_SLOPE_SD = 1.5, 0.5  # log-odds for each standard deviation of score
+# Gentle priors steady the fit when few rows are labelled, and fade when many are. That
+# of c is flat in log c, so that 1% is as plausible as 10%, and falls away near 1.
+_LOG_SLOPE, _LOG_SLOPE_SD = 1.5, 0.4  # log-odds for each standard deviation of score
 _LOG_WEIGHT_SD = 0.6  # how far the weights of several scores stray from being equal
 
 
@@ -39,11 +40,11 @@ def solve_ceiling(
         by_weight = (push @ Z) * w
         slope = (log_slope - _LOG_SLOPE) / _LOG_SLOPE_SD
         uneven = log_weights / _LOG_WEIGHT_SD
-        value = counts @ fit + np.log(c * (1 - c)) - (slope**2 + uneven @ uneven) / 2
+        value = counts @ fit + np.log1p(-c) - (slope**2 + uneven @ uneven) / 2
         gradient = np.r_[
             by_weight.sum() - slope / _LOG_SLOPE_SD,
             push.sum(),
-            pull.sum() * (1 - c) + 1 - 2 * c,
+            pull.sum() * (1 - c) - c,
             by_weight - uneven / _LOG_WEIGHT_SD,
         ]
         return -value, -gradient

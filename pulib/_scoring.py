@@ -48,7 +48,9 @@ def fit_line(rows: Matrix, labelled: Mask) -> tuple[Vector, float]:
     P weighs somewhat less than U in all, which ranks better than an exact balance.
     """
     weight = ((~labelled).sum() / labelled.sum()) ** 0.7
-    svm = LinearSVC(C=0.03, class_weight={1: weight}, dual=False, tol=0.01)
+    svm = LinearSVC(
+        C=0.03, class_weight={1: weight}, dual=False, tol=0.01, random_state=0
+    )
     svm.fit(rows, labelled.astype(int))
     return svm.coef_[0], float(svm.intercept_[0])
 

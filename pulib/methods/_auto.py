@@ -11,7 +11,7 @@ from pulib._ceiling import best_threshold, solve_ceiling
 from pulib._checks import Matrix, Seed, Vector
 from pulib._vectors import are_counts
 from pulib.base import PUClassifier
-from pulib.methods._auto_rankers import choose_views
+from pulib.methods._auto_rankers import CrossFitted, choose_views
 from pulib.methods._splits import folds
 from pulib.priors import PriorEstimate
 
@@ -90,25 +90,17 @@ class AutoPU(PUClassifier):
         # Step 1: a column of out-of-fold scores from each ranker.
         splits = folds(P, 5, rng)
         self._views = choose_views(rows, counts)
-        self._rankers: list[list[Any]] = []
+        self._rankers: list[CrossFitted] = []
         columns = []
         for view in self._views:
             for kind, matrix in zip(view.rankers, view.fit(rows, rng), strict=True):
-                models, column = [], np.empty(len(P))
-                for training, held in splits:
-                    models.append(kind().fit(matrix[training], P[training], rng))
-                    column[held] = models[-1].score(matrix[held])
-                self._rankers.append(models)
-                columns.append(column)
-        scores = np.column_stack(columns)
-        self._raw = scores
-        coef = np.mean([model.coef for model in self._rankers[0]], axis=0)
+                self._rankers.append(CrossFitted(kind, view.like_log_odds))
+                columns.append(self._rankers[-1].fit(matrix, P, splits, rng))
+        coef = np.mean([model.coef for model in self._rankers[0].models], axis=0)
         self.coef_ = self._sign * coef[np.newaxis]
 
-        # Step 2: weigh and calibrate them, on one scale.
-        self._centre, self._spread = np.median(scores, axis=0), scores.std(axis=0)
-        self._spread[self._spread < 1e-12] = np.inf
-        Z = self._standardised(scores)
+        # Step 2: weigh the columns, calibrate their sum and estimate c, in one fit.
+        Z = np.column_stack(columns)
         self._weights, self._intercept, c = solve_ceiling(Z, P)
         log_odds = Z @ self._weights + self._intercept
         self.oof_probabilities_ = expit(log_odds)
@@ -120,23 +112,13 @@ class AutoPU(PUClassifier):
         self.threshold_ = best_threshold(self.oof_probabilities_)
         return self._fitted(log_odds - logit(self.threshold_))
 
-    def _standardised(self, scores: np.ndarray) -> np.ndarray:
-        return (scores - self._centre) / self._spread
-
-    def _scores(self, X: Matrix) -> np.ndarray:
-        matrices = [matrix for view in self._views for matrix in view(X)]
-        return np.column_stack(
-            [
-                np.mean([model.score(matrix) for model in models], axis=0)
-                for models, matrix in zip(self._rankers, matrices, strict=True)
-            ]
-        )
-
     def _log_odds(self, X: Matrix) -> Vector:
-        scores = np.vstack(
-            [self._scores(X[b]) for b in gen_batches(X.shape[0], 20_000)]
-        )
-        return self._standardised(scores) @ self._weights + self._intercept
+        log_odds = np.full(X.shape[0], self._intercept)
+        for batch in gen_batches(X.shape[0], 20_000):
+            matrices = [matrix for view in self._views for matrix in view(X[batch])]
+            for i, matrix in enumerate(matrices):
+                log_odds[batch] += self._weights[i] * self._rankers[i].score(matrix)
+        return log_odds
 
     def _score(self, X: Matrix) -> Vector:
         return self._log_odds(X) - logit(self.threshold_)

@@ -4,6 +4,7 @@ A *view* is fitted once, without labels, and turns rows into one matrix for each
 rankers. A *ranker* is fitted to the labels, once in each fold.
 """
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -41,7 +42,7 @@ def _sample(rows: np.ndarray, rng: Random) -> np.ndarray:
 class LeastSquares:
     """Ridge regression of the labels.
 
-    Pr[labelled | x] = c·η(x), so on average this is c times the fit to the true classes.
+    Pr[labelled | x] = c·η(x), so on average it is c times the fit to the true classes.
     """
 
     def fit(self, X: Matrix, labelled: Mask, rng: Random) -> Self:
@@ -94,10 +95,10 @@ class Forest:
         rows = np.concatenate(
             [_sample(np.flatnonzero(side), rng) for side in (labelled, ~labelled)]
         )
-        leaf = round(np.clip(np.sqrt(len(rows)) / 4, min(len(rows) / 8, 6), None))
+        leaf = min(max(np.sqrt(len(rows)) / 4, 6), len(rows) / 8)
         self.trees = ExtraTreesRegressor(
             30,
-            min_samples_leaf=max(leaf, 1),
+            min_samples_leaf=max(round(leaf), 1),
             max_features="sqrt",
             random_state=rng.randint(2**31 - 1),
         ).fit(X[rows], labelled[rows])
@@ -105,6 +106,31 @@ class Forest:
 
     def score(self, X: Matrix) -> Vector:
         return self.trees.predict(X)
+
+
+class CrossFitted:
+    """One ranker for each fold, with scores put on a scale that all rankers share."""
+
+    def __init__(self, kind: Any, reshape: Callable[[Vector], Vector]) -> None:
+        self.kind, self.reshape = kind, reshape
+
+    def fit(self, X: Matrix, labelled: Mask, splits: list, rng: Random) -> Vector:
+        """Return each row's score from the ranker that did not train on it."""
+        self.models, z = [], np.empty(len(labelled))
+        for training, held in splits:
+            self.models.append(self.kind().fit(X[training], labelled[training], rng))
+            z[held] = self.models[-1].score(X[held])
+        useful = z.std() > 1e-9  # less is rounding error
+        self.centre, self.spread = np.median(z), z.std() if useful else np.inf
+        self.size = self.reshape((z - self.centre) / self.spread).std() or 1.0
+        return self._rescaled(z)
+
+    def score(self, X: Matrix) -> Vector:
+        """Score new rows by the mean over the folds."""
+        return self._rescaled(np.mean([m.score(X) for m in self.models], axis=0))
+
+    def _rescaled(self, z: Vector) -> Vector:
+        return self.reshape((z - self.centre) / self.spread) / self.size
 
 
 class TableView:
@@ -125,6 +151,11 @@ class TableView:
         rows = scale_columns(X, self.scale)
         np.clip(stored_values(rows), -5, 5, out=stored_values(rows))
         return [rows, rows]
+
+    @staticmethod
+    def like_log_odds(z: Vector) -> Vector:
+        """Leave a table's scores as they are."""
+        return z
 
 
 class TextView:
@@ -158,6 +189,11 @@ class TextView:
         words = self._words(X)
         return self._matrices(words, self._topics(words))
 
+    @staticmethod
+    def like_log_odds(z: Vector) -> Vector:
+        """Draw in the long tail of a text score, given in standard deviations."""
+        return np.sign(z) * (np.sqrt(np.abs(z) + 0.25) - 0.5)
+
     def _words(self, X: Matrix) -> Matrix:
         words = tidy_counts(X)
         if self.counts:  # a word's second use says less than its first
@@ -178,6 +214,8 @@ class TextView:
         rare, blended = self._rare(words), topics.astype(float)
         for batch in gen_batches(len(topics), 2000):
             blended[batch] += 2 * (self._links(rare[batch]) @ self.known_topics)
+        if self.vectorise.idf is not None:  # for Keywords, a word is there or is not
+            words.data = self.vectorise.idf[words.indices]
         return [words, topics.astype(float), normalize(blended, copy=False)]
 
     def _links(self, rare: Matrix) -> Matrix:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from pulib._checks import Mask, Matrix, Seed, Vector, check_number, check_option
+from pulib._checks import Mask, Matrix, Seed, Vector, check_number, check_option, warn
 from pulib._scoring import fit_line, unit_frame
 from pulib.base import LinearPUClassifier
 from pulib.priors import estimate_prior
@@ -27,7 +27,8 @@ class NNPU(LinearPUClassifier):
     A = π·mean_P ℓ(f) and B = mean ℓ(−f) − π·mean_P ℓ(−f), where the plain mean is over
     all rows. uPU minimises A + B, and overfits by driving B below zero. nnPU minimises
     A + max(0, B). The original trains a network on mini-batches; this fits a line to
-    all rows at once by L-BFGS, with the corner of the max slightly rounded.
+    all rows at once by L-BFGS, with the corner of the max slightly rounded. On text a
+    line can memorise P, so even with the true prior it tends to miss new positives.
 
     Parameters
     ----------
@@ -99,6 +100,11 @@ class NNPU(LinearPUClassifier):
             ).prior
         else:
             self.prior_ = check_number("prior", self.prior, 0, 1)
+            if self.prior_ < P.mean():
+                warn(
+                    f"prior={self.prior_:g} is below the labelled share, {P.mean():.3g}"
+                    ". It should be the positive share of all rows."
+                )
 
         # The sigmoid loss is flat far from the line, and a rare class can strand it at
         # "all negative". So start from a line that calls a share π of the rows positive.
