@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.kernel_approximation import Nystroem
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC, OneClassSVM
 from sklearn.utils import gen_batches
@@ -169,6 +170,12 @@ def solve_one_class(X: Matrix, nu: float, gamma: float | None) -> WeightedSVM:
     f = _kernel_sum(X, support, alpha, gamma)
     value = alpha @ f[svm.support_] / 2 - rho + np.maximum(0, rho - f).mean() / nu
     return WeightedSVM(alpha, -rho, float(value), support, gamma)
+
+
+def rbf_features(X: Matrix, gamma: float | None, seed: int) -> Matrix:
+    """Return up to 100 columns whose inner products approximate the RBF kernel."""
+    gamma, size = gamma or _default_gamma(X), min(100, X.shape[0])
+    return Nystroem(gamma=gamma, n_components=size, random_state=seed).fit_transform(X)
 
 
 def _liblinear(X: Matrix, y: Vector, cost: Vector, rough: bool) -> tuple[Vector, float]:

@@ -18,13 +18,13 @@ from pulib._checks import (
     check_number,
     check_option,
 )
-from pulib._vectors import cost_unit
+from pulib._vectors import cost_unit, is_mostly_zero
 from pulib.base import LinearPUClassifier
 from pulib.methods._cost_search import search_costs
 from pulib.methods._splits import draw_seed, folds
 from pulib.methods._spul_steps import Costs, Groups, find_groups
 from pulib.metrics import lee_liu_score
-from pulib.svm import WeightedSVM, check_solver, solve
+from pulib.svm import WeightedSVM, check_solver, rbf_features, solve
 
 
 class _SimilaritySVM(LinearPUClassifier):
@@ -75,10 +75,14 @@ class _SimilaritySVM(LinearPUClassifier):
         vectors = self._learn_vectors(rows)
         seed = draw_seed(self.random_state)
         find = check_memory(self.memory).cache(find_groups)
+        space = vectors
+        is_table = self.input_type_ == "features" and not is_mostly_zero(vectors)
+        if self.kernel == "rbf" and is_table:
+            space = rbf_features(vectors, self.gamma, seed)
 
         def groups_among(part: Any) -> Groups:
             counts = rows[part] if self.input_type_ == "counts" else None
-            return find(counts, vectors[part], P[part], t, self.spies, self.noise, seed)
+            return find(counts, space[part], P[part], t, self.spies, self.noise, seed)
 
         # Steps 1 and 2: reliable negatives and prototypes, then similarity weights.
         groups = groups_among(slice(None))
@@ -169,8 +173,9 @@ class SPUL(_SimilaritySVM):
         r²/Pr[f=1], with no true label. "auto" sets all four to 1. Both are rescaled for
         very long or very short rows.
     kernel : {"linear", "rbf"}
-        It bends only the SVM. Steps 1 and 2 stay linear, so where no line parts the
-        classes some positives are taken for reliable negatives.
+        In the paper only the SVM has a kernel. On a table, our steps 1 and 2 work in
+        its feature space too: where no line parts the classes, linear steps would take
+        positives for reliable negatives.
     gamma : float, optional
         The RBF kernel's width; see :func:`pulib.svm.fit_weighted_svm`.
     solver : {"auto", "liblinear", "libsvm", "cvxpy"}

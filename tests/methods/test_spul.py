@@ -99,7 +99,8 @@ def test_the_rbf_kernel_learns_rings_that_no_line_can():
     model = SPUL(random_state=0).fit(X, y)
     assert roc_auc_score(inner, model.decision_function(X)) < 0.6
     model.set_params(kernel="rbf").fit(X, y)
-    assert f1_score(inner, model.predict(X)) > 0.8
+    assert f1_score(inner, model.predict(X)) > 0.9
+    assert inner[model.reliable_negatives_].mean() < 0.2
     assert roc_auc_score(inner, model.decision_function(X)) > 0.98
     assert not hasattr(model, "coef_")
 
