@@ -89,7 +89,8 @@ class OnlineSPUL(LinearPUClassifier):
         How many rows are in memory.
     C_ : tuple of four floats
     cut_ : float
-        The SVM's score above which a row is positive. ``intercept_`` includes it.
+        The SVM's score, from −1 to 2, above which a row is positive. ``intercept_``
+        includes it.
     coef_, intercept_ : ndarray
         For counts, they act on the tf-idf vectors.
 
