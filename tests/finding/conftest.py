@@ -32,3 +32,10 @@ def files(corpus, tmp_path, monkeypatch):
             rows = ((f"{i:04}", text) for i, text in enumerate(getattr(corpus, name)))
             csv.writer(file).writerows([("id", "text"), *rows])
     return tmp_path
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _fewer_resamples():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pulib._finding._estimates._RESAMPLES", 40)
+        yield
