@@ -14,8 +14,9 @@ LAYERS = [  # from the bottom up
     {"base", "datasets", "_vectors", "_copy_book"},
     {"negatives", "similarity", "svm", "priors", "metrics", *STEP_HELPERS},
     {"methods"},
+    {"_finding"},
     {"__init__"},
-    {"experiments", "plots", "exercises", "_finding"},
+    {"experiments", "plots", "exercises"},
     {"cli"},
     {"__main__"},
 ]
