@@ -118,9 +118,8 @@ def word_lengths(cell: nodes.entry) -> list[float]:
     lengths = [0.0]
     for text in cell.findall(nodes.Text):
         if isinstance(text.parent, nodes.math):
-            lengths.append(
-                len(re.sub(r"\\[a-zA-Z]+", "x", re.sub(r"[{}^_]", "", text)))
-            )
+            symbols = re.sub(r"[{}^_]", "", re.sub(r"\\[a-zA-Z]+", "x", text))
+            lengths.append(1.4 * len(symbols))
         else:
             scale = 1.2 if isinstance(text.parent, nodes.literal) else 1.05
             lengths += [scale * (len(word) + 0.5) for word in text.split()]
