@@ -14,9 +14,7 @@ LAYERS = [  # from the bottom up
     {"base", "datasets", "_vectors", "_copy_book"},
     {"negatives", "similarity", "svm", "priors", "metrics", *STEP_HELPERS},
     {"methods"},
-    {"_finding"},
-    {"__init__"},
-    {"experiments", "plots", "exercises"},
+    {"experiments", "plots", "exercises", "_finding", "__init__"},
     {"cli"},
     {"__main__"},
 ]

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 
 from pulib._checks import Mask, Matrix, Seed, Vector, check_count, check_number, warn
 from pulib.base import LinearPUClassifier
@@ -208,6 +208,12 @@ class PNCT(_PositiveNaiveBayes):
         for columns, view in zip(self.views_, views, strict=True):
             coef[columns] = learn(view)
         return self._fitted_line(counts, coef, logit(self.prior_))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # scikit-learn scores on two columns, and a view of one word tells nothing.
+        tags.classifier_tags.poor_score = True
+        return tags
 
     def _read_views(self) -> tuple[np.ndarray, np.ndarray]:
         n = self.n_features_in_
