@@ -221,7 +221,7 @@ def bbe_prior(
     check_number("gamma", gamma, allow_low=True)
     P, U = np.sort(z[labelled]), np.sort(z[~labelled])
     cuts = np.r_[-np.inf, U[P[-2] >= U]]  # each has at least two of P above it
-    q_P, q_U = (1 - np.searchsorted(side, cuts) / len(side) for side in (P, U))
+    q_P, q_U = np.array([1 - np.searchsorted(A, cuts) / len(A) for A in (P, U)])
     noise = sum(np.sqrt(np.log(4 / delta) / (2 * len(side))) for side in (P, U))
     best = np.argmin((q_U + (1 + gamma) * noise) / q_P)
     hidden = len(U) * q_U[best] / q_P[best]

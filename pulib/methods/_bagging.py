@@ -78,7 +78,7 @@ class BaggingPU(LinearPUClassifier):
         n_bags = check_count("n_estimators", self.n_estimators)
         rows, P = self._check_training_data(X, y)
         for name in ("coef_", "intercept_", "estimators_"):  # of an earlier fit
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         rng = check_random_state(self.random_state)
         if self.estimator is None:
             vectors = self._learn_vectors(rows)
@@ -106,7 +106,7 @@ class BaggingPU(LinearPUClassifier):
         if self.estimator is not None:
             self.estimators_ = models
             return self._fitted(mean - self._cut)
-        w = sum(svm.coef for svm in models) / n_bags
+        w = np.asarray(sum(svm.coef for svm in models)) / n_bags
         w0 = sum(svm.intercept for svm in models) / n_bags
         return self._fitted_line(vectors, *frame.restore(w, w0 - self._cut))
 

@@ -83,7 +83,7 @@ class ElkanNoto(PUClassifier):
         check_option("method", self.method, ("rescale", "weight"))
         rows, P = self._check_training_data(X, y, positives=2, unlabelled=2)
         for name in ("coef_", "intercept_", "estimator_"):  # of an earlier fit
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         fit = self._fit_line if self.estimator is None else self._fit_estimator
         fit(rows, P, draw_seed(self.random_state))
         return self._fitted(self._score(rows))

@@ -142,4 +142,4 @@ class NNPU(LinearPUClassifier):
             B, dB = width * np.logaddexp(0, B / width), expit(B / width) * dB
         by_score = (dA + dB) / self.prior_
         value = (A + B) / self.prior_ + self.alpha * (w @ w) / 2
-        return value, np.r_[X.T @ by_score + self.alpha * w, by_score.sum()]
+        return float(value), np.r_[X.T @ by_score + self.alpha * w, by_score.sum()]
