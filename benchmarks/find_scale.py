@@ -33,7 +33,7 @@ def documents(topics: np.ndarray, seed: int) -> Iterator[str]:
         ranks = (100 * rng.pareto(0.55, n)).clip(max=1e12).astype(int)
         own = (ranks > 50) & (rng.random(n) < 0.12)
         words = [f"w{r:04x}" for r in ranks[~own]]
-        words += [f"t{topic}x{r:x}" for r in ranks[own]]
+        words += [f"t{topic}x{r % 500:x}" for r in ranks[own]]
         words += words[: n // 2] + rng.choice(FILLER, 3 * n // 2).tolist()
         yield " ".join(words) + ",\nthanks."
 

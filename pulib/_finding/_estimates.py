@@ -101,11 +101,11 @@ def _fewest_positives(
 ) -> float:
     """Bound the hidden positives that rank among the best n known ones, from below.
 
-    This assumes only that the top third of that stretch is purely positive. The share of
+    This assumes only that the top half of that stretch is purely positive. The share of
     positives above the k-th best of n known ones follows Beta(k, n + 1 − k).
     """
     if n == 0:
         return 0.0
-    k = (n + 2) // 3
+    k = (n + 1) // 2
     level = np.sort(scores[labelled])[-k]
     return float(unread[scores >= level].sum() / beta.ppf(_ENDS[1], k, n + 1 - k))

@@ -61,7 +61,7 @@ def check_outputs(outputs: Mapping[str, Path], inputs: Sequence[Path]) -> None:
         if any(_same(path, other) for other in seen):
             raise ValueError("--out and --report name the same file.")
         seen.append(path)
-        if given.exists() and not path.is_file():
+        if str(given) == "-" or (given.exists() and not path.is_file()):
             raise ValueError(f"{about} is a folder or a device. Name a file.")
         if path.suffix.lower() in (".xlsx", ".xls"):
             raise ValueError(f"{about} would not be a workbook. Use .csv or .html.")

@@ -64,8 +64,8 @@ def html_report(found: Findings, texts: Sequence[str]) -> str:
         "of the cut stand for hidden ones that the list misses.</p>",
         _picture(found),
         "<h2>Words that count most</h2>",
-        "<p>Each bar is the correlation between using the word and being positive. "
-        "Words about the files and not the topic mean that the two sides differ in "
+        "<p>Each figure is the correlation between using the word and being positive. "
+        "Words about the files and not the topic suggest that the two sides differ in "
         "form.</p>",
         _tag("div", _word_tables(found.words), "cards"),
         f"<h2>The top {len(texts)} documents</h2>",
@@ -86,7 +86,8 @@ def _word_tables(words: pd.Series) -> Iterable[str]:
     for kind, side in (("for", words[words > 0]), ("against", words[words < 0][::-1])):
         rows = (
             f'<tr><td><bdi>{escape(str(word))}</bdi></td><td><div class="bar" '
-            f'style="width: {abs(weight):.0%}"></div></td><td>{weight:+.2f}</td></tr>'
+            f'style="width: {abs(weight) / words.abs().max():.0%}"></div></td>'
+            f"<td>{weight:+.2f}</td></tr>"
             for word, weight in side.items()
         )
         head = f'<tr><th colspan="3">{kind.title()}</th></tr>'

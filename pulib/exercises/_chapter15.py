@@ -14,7 +14,7 @@ def _how_many_to_read(answer: Callable[..., Any]) -> None:
     probabilities = np.array([1, 2, 1, 8, 0, 4, 1, 2, 7, 0, 6, 0]) / 8
     mistakes = {
         "That is the last document's position, counted from 0. Return a count.": 4,
-        "Sort the probabilities first, with the highest at the front.": 11,
+        "Sort the probabilities first, with the highest at the front.": 9,
         "Sort from the highest to the lowest.": 12,
         "Recall is a share of all the hidden positives: divide the running sum by the "
         "total.": 1,

@@ -197,6 +197,8 @@ def test_all_that_is_passed_over_is_reported(read):
 
 
 def test_odd_but_clear_tables_are_read(read):
+    titled = "Export, March\ntext,year\na,1\nb,2\nc,3\n"
+    assert read("a.csv", titled)[0].texts == ["a", "b", "c"]
     assert read("a.csv", "text\na, b; c\n")[0].texts == ["a, b; c"]
     assert read("a.tsv", 'id\ttext\n1\t"Hi" he said\n')[0].texts == ['"Hi" he said']
     assert read("a.csv", f"id,text\n1,{'a' * 300_000}\n")[0].texts == ["a" * 300_000]

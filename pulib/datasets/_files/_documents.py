@@ -126,7 +126,8 @@ def _own_text(table: Table, names: tuple[str, ...]) -> list[int]:
         )
     else:
         advice = (
-            f"Name the text with --text, such as --text {table.columns[longest]!r}."
+            f"Name the text with --text, such as --text {table.columns[longest]!r}, "
+            "or the header with --header-row."
         )
     raise _missing(table, "text", advice)
 

@@ -25,19 +25,22 @@ def extent(cells: Sequence[str]) -> int:
 def named_header(head: Sequence[Row], options: Options) -> int | None:
     """Return the position of the row that names a column we are looking for."""
     wanted = {key(name) for name in (*options.text, "text", options.id or "id")}
-    found = None
-    for i, (_, cells) in enumerate(head):
-        names = wanted.intersection(key(cell) for cell in cells if len(cell) < 1000)
-        if not names or (found is not None and extent(head[found][1]) > 1):
-            continue
-        # A cell of data may read "text" too, but it has a row of its own width above.
-        above = head[i - 1][1] if i else []
-        is_title = extent(above) < extent(cells) or sum(map(bool, above)) == 1
-        if found is None and (is_title or len(names) > 1):
-            found = i
-        elif len(names) > 1:  # the earlier one was a title of one word
-            return i
-    return found
+    names = [
+        wanted.intersection(key(cell) for cell in cells if len(cell) < 1000)
+        for _, cells in head
+    ]
+    named = [i for i, found in enumerate(names) if found]
+    if not named:
+        return None
+    at = named[0]
+    if extent(head[at][1]) == 1:  # it may be a title of one word
+        at = next((i for i in named if len(names[i]) > 1), at)
+    # A cell of data may read "text" too. It has a row as wide as its own above it, and
+    # is seldom the only one.
+    above = head[at - 1][1] if at else []
+    is_under_title = extent(above) < extent(head[at][1]) or sum(map(bool, above)) == 1
+    is_alone = named == [at] and at < 5 and len(head) - at > 3
+    return at if is_under_title or is_alone or len(names[at]) > 1 else None
 
 
 def find_header(head: Sequence[Row], options: Options) -> int:
