@@ -17,6 +17,7 @@ from pulib.experiments._scoring import score_decisions, seeded
 from pulib.experiments._tasks import CATEGORIES, G
 
 _BATCHES = 10
+_REPEATS, _REFITTED_REPEATS = 3, 1  # refitting takes nine tenths of the time
 _LABELS_TO_START = 3  # the fewest that SPUL's search takes
 _ONLINE, _REFITTED, _FROZEN = "Online SPUL", "Refitted SPUL", "Frozen SPUL"
 
@@ -107,9 +108,10 @@ STREAM = Experiment(
             methods,
             quick=(repeat, category) == (0, "interest") and _ONLINE in methods,
         )
-        for repeat in range(3)
+        for repeat in range(_REPEATS)
         for category in CATEGORIES["reuters"]
         for methods in ((_ONLINE, _FROZEN), (_REFITTED,))
+        if _ONLINE in methods or repeat < _REFITTED_REPEATS
     ],
     {_ONLINE: OnlineSPUL(), _REFITTED: SPUL(), _FROZEN: SPUL()},
     _prepare,
