@@ -4,12 +4,12 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
 from pulib._checks import Mask, Matrix, Seed, Vector, check_number, check_option
 from pulib._vectors import Frame, Vectoriser
 from pulib.base import PUClassifier
+from pulib.methods._learners import seeded_clone
 from pulib.methods._splits import draw_seed, validation_rows
 from pulib.metrics._lee_liu import best_cut
 
@@ -193,18 +193,10 @@ class BiasedProbabilistic(_BiasedRule):
             learner = LogisticRegression(max_iter=1000).fit(frame.rows, y)
             line = frame.restore(learner.coef_[0], learner.intercept_[0])
             learner.coef_[0], learner.intercept_[0] = line
-        elif hasattr(self.estimator, "predict_proba"):
-            self._vectorise = Vectoriser()
-            learner = clone(self.estimator)
-            for name, value in learner.get_params().items():
-                if name.rpartition("__")[2] == "random_state" and value is None:
-                    learner.set_params(**{name: draw_seed(self.random_state)})
-            learner.fit(X, y)
         else:
-            raise ValueError(
-                f"estimator must have predict_proba, and {self.estimator!r} has none. "
-                "Wrap it in CalibratedClassifierCV."
-            )
+            self._vectorise = Vectoriser()
+            seed = draw_seed(self.random_state)
+            learner = seeded_clone(self.estimator, seed, "predict_proba").fit(X, y)
         self.estimator_ = learner
 
     def _posterior(self, X: Matrix) -> Vector:
