@@ -19,6 +19,7 @@ from pulib.priors import Ceiling, unlabelled_posterior
 LEVEL = 0.95
 _ENDS = (0.5 - LEVEL / 2, 0.5 + LEVEL / 2)
 _RESAMPLES = 200
+_LOWEST_CUT = 0.05  # with nothing hidden, the best F would still mark something
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def assess(
     """
     unread = copies * ~labelled
     probability = unlabelled_posterior(ceiling(scores), ceiling.label_frequency)
-    marked = probability > best_threshold(probability.repeat(unread))
+    marked = probability > max(best_threshold(probability.repeat(unread)), _LOWEST_CUT)
     n_marked = unread[marked].sum()
     values = _measures(probability * unread, marked, n_marked)
 

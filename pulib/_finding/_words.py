@@ -87,7 +87,7 @@ def count_words(texts: Iterable[str]) -> tuple[Matrix, Any]:
         X = counter.fit_transform(texts)
         spread = np.bincount(X.indices, minlength=X.shape[1])
     except ValueError:  # there is no word at all
-        spread = np.zeros(1)
+        spread = np.zeros(1, dtype=int)
     # A stable sort settles ties by the alphabet, so every machine keeps the same words.
     kept = np.argsort(-spread, kind="stable")[:MOST_WORDS]
     kept = np.sort(kept[spread[kept] > 1])
