@@ -109,6 +109,9 @@ class OnlineSPUL(LinearPUClassifier):
     True
     """
 
+    cut_: float
+    _memory: Memory
+
     def __init__(
         self,
         *,
@@ -141,7 +144,7 @@ class OnlineSPUL(LinearPUClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Forget the stream so far, and start a new one with X and y as one batch."""
         for name in ("_memory", "ready_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         rows, _ = self._check_training_data(
             X, y, positives=_LABELLED, unlabelled=_UNLABELLED
         )
