@@ -29,7 +29,7 @@ from pulib._vectors import (
 )
 from pulib.base import LinearPUClassifier, read_labels
 from pulib.methods._splits import draw_seed, folds
-from pulib.methods._spul import _read_costs
+from pulib.methods._spul import read_costs
 from pulib.methods._spul_steps import find_groups
 from pulib.methods._stream_cut import Tally
 from pulib.methods._stream_memory import Memory
@@ -190,7 +190,7 @@ class OnlineSPUL(LinearPUClassifier):
         check_option("weighting", self.weighting, ("global", "local"))
         if isinstance(self.C, str):
             check_option("C, if not numbers,", self.C, ("auto",))
-        _read_costs(self.C)
+        read_costs(self.C)
         check_count("t", self.t)
         check_number("spies", self.spies, 0, 1)
         check_number("noise", self.noise, 0, 1, allow_low=True)
@@ -247,7 +247,7 @@ class OnlineSPUL(LinearPUClassifier):
         weights = groups.global_ if self.weighting == "global" else groups.local
 
         # Step 3: the SVM of eq. 13, with faded costs, and its cut.
-        C: Any = _read_costs(self.C)
+        C: Any = read_costs(self.C)
         if C == "auto":
             C = tuple((cost_unit(vectors) * _COSTS).tolist())
         fading = self._memory.weights(P, self._half_life)

@@ -66,7 +66,7 @@ class _SimilaritySVM(LinearPUClassifier):
         """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
         check_solver(self._solver, self.kernel, self.gamma)
         t = check_count("t", self.t)
-        C = _read_costs(self.C)
+        C = read_costs(self.C)
         # The spy step needs two positives, and so does each fold of a search.
         least = (3, 2) if C == "search" else (2, 1)
         rows, P = self._check_training_data(
@@ -277,7 +277,7 @@ class LELC(_SimilaritySVM):
         return (groups.local > 0.5).astype(float)
 
 
-def _read_costs(C: Any) -> Costs | str:
+def read_costs(C: Any) -> Costs | str:
     if isinstance(C, str):
         check_option("C, if not numbers,", C, ("search", "auto"))
         return C

@@ -26,7 +26,7 @@ class Groups:
 
     def costs(self, weights: Vector, C: Costs) -> tuple[Vector, Vector]:
         """Return each row's positive and negative cost in eq. 13."""
-        positive, negative = C[0] * self.labelled, C[3] * self.negatives
+        positive, negative = float(C[0]) * self.labelled, float(C[3]) * self.negatives
         positive[self.ambiguous] = C[1] * weights
         negative[self.ambiguous] = C[2] * (1 - weights)
         return positive, negative

@@ -53,7 +53,7 @@ def test_the_rule_over_another_classifier_is_a_cut_at_half_of_c():
     assert_array_equal(
         model.fit(DATA.X, DATA.y).predict(DATA.X), posterior > (1 - p) / 2
     )
-    with pytest.raises(ValueError, match="must have predict_proba"):
+    with pytest.raises(ValueError, match="must be a classifier with predict_proba"):
         BiasedProbabilistic(SVC()).fit(DATA.X, DATA.y)
 
 
