@@ -35,6 +35,7 @@ parts:
       - file: book/teaching
       - file: book/data
       - file: book/commands
+      - file: book/find
       - file: book/reference
       - file: book/benchmarks
       - file: book/publishing
