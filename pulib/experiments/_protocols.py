@@ -82,13 +82,21 @@ def count_words(corpus: Corpus) -> Documents:
     """Count the words of a corpus once, without English stop words.
 
     Counting learns nothing: each split then keeps the columns of its own vocabulary.
+
+    Examples
+    --------
+    >>> from pulib.datasets import Corpus
+    >>> from pulib.experiments import count_words
+    >>> corpus = Corpus("toy", ["The oil price", "Oil, oil"], [["crude"], ["crude"]])
+    >>> count_words(corpus).counts.toarray().tolist()
+    [[1, 1], [2, 0]]
     """
     counts = CountVectorizer(stop_words="english", dtype=np.int32).fit_transform(
         corpus.texts
     )
     counts.sort_indices()
     members = {name: corpus.is_in(name) for name in corpus.categories}
-    return Documents(corpus.name, counts, members, getattr(corpus, "dates", None))
+    return Documents(corpus.name, counts, members, corpus.dates)
 
 
 def seed_of(corpus: str, category: str, repeat: int) -> int:
@@ -117,6 +125,15 @@ def spul_split(
     Returns
     -------
     Split
+
+    Examples
+    --------
+    >>> from pulib.datasets import Corpus
+    >>> from pulib.experiments import count_words, spul_split
+    >>> corpus = Corpus("toy", ["oil up", "wheat up"] * 50, [["crude"], ["wheat"]] * 50)
+    >>> split = spul_split(count_words(corpus), "crude", g=0.5)
+    >>> split.X.shape, split.X_test.shape
+    ((60, 2), (40, 2))
     """
     check_number("g", g, 0, 1)
     counts, truth = documents._task(category)
