@@ -67,7 +67,7 @@ def _c_of_a_coin(labelled: Mask, counts: Vector) -> float:
 
 
 def best_threshold(eta: Vector) -> float:
-    """Return the cut on calibrated probabilities that has the best expected F.
+    """Return the cut that has the best expected F, if the probabilities are right.
 
     The top k rows hold Σ η positives, so one sort gives the expected F of every cut.
     A row is worth taking exactly when its η is above half of the best F.

@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 Matrix: TypeAlias = Any  # a two-dimensional NumPy array or a SciPy CSR matrix
-Vector: TypeAlias = NDArray[np.float64]
+Vector: TypeAlias = NDArray[np.floating[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Seed: TypeAlias = int | np.random.RandomState | None
 
@@ -40,11 +40,14 @@ def check_number(
     high: float = math.inf,
     *,
     allow_low: bool = False,
+    allow_high: bool = False,
 ) -> float:
-    """Require a number strictly between ``low`` and ``high``."""
+    """Require a number between ``low`` and ``high``, which are excluded by default."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not is_number or not (low < value < high or (allow_low and value == low)):
-        interval = f"{'[' if allow_low else '('}{low:g}, {high:g})"
+    ends = [low] * allow_low + [high] * allow_high
+    if not is_number or not (low < value < high or value in ends):
+        left, right = "[" if allow_low else "(", "]" if allow_high else ")"
+        interval = f"{left}{low:g}, {high:g}{right}"
         raise ValueError(f"{name} must be a number in {interval}; got {value!r}.")
     return float(value)
 
@@ -87,6 +90,27 @@ def check_enough(who: str, labelled: Mask, positives: int, unlabelled: int) -> N
         )
 
 
+def check_prior(prior: Any, labelled: Mask) -> float:
+    """Require a π in (0, 1), and warn if more rows than that are labelled."""
+    prior = check_number("prior", prior, 0, 1)
+    if prior < labelled.mean():
+        warn(
+            f"prior={prior:g} is below the labelled share, {labelled.mean():.3g}. It "
+            "should be the positive share of all rows, labelled ones included."
+        )
+    return prior
+
+
+def refuse_text(X: Any) -> None:
+    """Say what to do if X is a list or column of documents, not a matrix."""
+    is_column = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
+    if is_column and isinstance(next(iter(X), None), str):
+        raise ValueError(
+            "X holds text, not numbers. Count its words first, with scikit-learn's "
+            "CountVectorizer, or give the documents to pulib.find."
+        )
+
+
 def as_floats(X: Matrix) -> Matrix:
     """Return a float64 array, or a CSR matrix with the indices that liblinear takes.
 
@@ -105,6 +129,7 @@ def as_floats(X: Matrix) -> Matrix:
 
 def check_matrix(X: ArrayLike, name: str = "X", min_rows: int = 1) -> Matrix:
     """Require a finite matrix, dense or sparse, and return it as ``as_floats`` does."""
+    refuse_text(X)
     return as_floats(
         check_array(
             X, accept_sparse="csr", input_name=name, ensure_min_samples=min_rows

@@ -57,6 +57,7 @@ def centred(X: Matrix) -> Matrix:
     """Move a table's mean to the origin, so that an angle between rows means something.
 
     A matrix that is mostly zero, such as text, has its own origin and is left alone.
+    Any other comes back dense, which takes at most a third more memory than CSR.
     """
     if is_mostly_zero(X):
         return X
@@ -76,15 +77,15 @@ def cost_unit(X: Matrix) -> float:
 
 @dataclass(frozen=True)
 class Frame:
-    """Rows moved and rescaled as ``centred`` and ``cost_unit`` say, to suit a solver."""
+    """Rows moved and rescaled to suit a solver, and the way back."""
 
     rows: Matrix
     origin: Vector
-    scale: float
+    scale: float | Vector  # for all columns, or for each
 
     @classmethod
     def of(cls, X: Matrix) -> Self:
-        """Put X in its frame. Tf-idf vectors of text stay as they are."""
+        """Follow ``centred`` and ``cost_unit``. Tf-idf vectors stay as they are."""
         rows, scale = centred(X), float(np.sqrt(cost_unit(X)))
         origin = np.zeros(X.shape[1]) if rows is X else column_means(X)
         return cls(rows if scale == 1 else rows * scale, origin, scale)

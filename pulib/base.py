@@ -14,7 +14,15 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pulib._checks import Mask, Matrix, Vector, as_floats, check_enough, warn
+from pulib._checks import (
+    Mask,
+    Matrix,
+    Vector,
+    as_floats,
+    check_enough,
+    refuse_text,
+    warn,
+)
 from pulib._vectors import Vectoriser, are_counts, has_negatives
 
 __all__: list[str] = []
@@ -61,7 +69,8 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self, X: ArrayLike, y: ArrayLike, *, positives: int = 1, unlabelled: int = 1
     ) -> tuple[Matrix, Mask]:
         """Return X as floats, dense or CSR, and the mask of its labelled rows."""
-        vars(self).pop("_is_fitted", None)
+        self._forget("_is_fitted")
+        refuse_text(X)
         X, y = validate_data(self, X, y, accept_sparse="csr")
         self.classes_, self.pos_label_, labelled = read_labels(y, self.pos_label)
         X = self._check_sign(as_floats(X), getattr(self, "input_type", "") == "counts")
@@ -70,6 +79,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
 
     def _check_new_data(self, X: ArrayLike) -> Matrix:
         check_is_fitted(self)
+        refuse_text(X)
         X = validate_data(self, X, accept_sparse="csr", reset=False)
         return self._check_sign(as_floats(X), False)
 
@@ -82,11 +92,20 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
             )
         return X
 
-    def _learn_vectors(self, X: Matrix, use_idf: bool = True) -> Matrix:
-        """Settle whether X holds counts, and return the vectors to learn from."""
+    def _forget(self, *names: str) -> None:
+        """Drop attributes that an earlier fit may have left."""
+        for name in names:
+            self.__dict__.pop(name, None)
+
+    def _settle_counts(self, X: Matrix) -> bool:
+        """Set ``input_type_``, and say whether X holds counts."""
         counts = are_counts(X, self.input_type)
         self.input_type_ = "counts" if counts else "features"
-        self._vectorise = Vectoriser.fit(X, counts, use_idf)
+        return counts
+
+    def _learn_vectors(self, X: Matrix, use_idf: bool = True) -> Matrix:
+        """Settle whether X holds counts, and return the vectors to learn from."""
+        self._vectorise = Vectoriser.fit(X, self._settle_counts(X), use_idf)
         return self._vectorise(X)
 
     def _fitted(self, training_scores: Vector) -> Self:

@@ -36,7 +36,7 @@ from pulib._checks import (
     check_number,
     check_option,
 )
-from pulib._scoring import cross_fit_line, platt, unit_frame
+from pulib._linear_scores import cross_fit_line, platt, unit_frame
 from pulib._vectors import Vectoriser, are_counts, has_negatives
 
 __all__ = [
@@ -138,7 +138,7 @@ def elkan_noto_prior(probabilities: ArrayLike, y: ArrayLike) -> PriorEstimate:
     0.5
     """
     g, labelled = _read_scores("probabilities", probabilities, y)
-    _check_probabilities("probabilities", g)
+    _check_probabilities(g)
     return _from_label_frequency(g[labelled].mean(), labelled)
 
 
@@ -146,9 +146,9 @@ def fit_ceiling(scores: ArrayLike, y: ArrayLike) -> Ceiling:
     """Fit c · sigmoid(slope · score + intercept) to the labels.
 
     Pr[labelled | z] = c · Pr[positive | z], so where Pr[positive | z] is close to a
-    sigmoid, one fit both calibrates the scores and estimates c. It maximises the
-    likelihood, with gentle priors on c and on the slope that matter only when few rows
-    are labelled.
+    sigmoid, one fit both turns the scores into probabilities and estimates c. Where it
+    is not, both are off. It maximises the likelihood, with gentle priors on c and on
+    the slope that matter only when few rows are labelled.
 
     Parameters
     ----------
@@ -332,9 +332,8 @@ def unlabelled_posterior(probabilities: ArrayLike, label_frequency: float) -> Ve
     array([0. , 0.2, 1. ])
     """
     eta = np.asarray(probabilities, dtype=float)
-    _check_probabilities("probabilities", eta)
-    c = check_number("label_frequency", label_frequency)
-    _check_probabilities("label_frequency", np.array(c))
+    _check_probabilities(eta)
+    c = check_number("label_frequency", label_frequency, 0, 1, allow_high=True)
     return (1 - c) * eta / np.maximum(1 - c * eta, np.finfo(float).tiny)
 
 
@@ -354,6 +353,6 @@ def _read_scores(
     return z, labelled
 
 
-def _check_probabilities(name: str, values: np.ndarray) -> None:
+def _check_probabilities(values: np.ndarray) -> None:
     if not ((values >= 0) & (values <= 1)).all():
-        raise ValueError(f"{name} must lie between 0 and 1.")
+        raise ValueError("probabilities must lie between 0 and 1.")

@@ -23,6 +23,9 @@ from pulib._vectors import centred, column_means
 
 __all__ = ["WeightedSVM", "fit_weighted_svm"]
 
+SOLVERS = ("liblinear", "libsvm", "cvxpy")
+_NARROW = 100  # columns: a table, which cvxpy solves quickly
+
 
 @dataclass(frozen=True, eq=False)
 class WeightedSVM:
@@ -47,6 +50,9 @@ class WeightedSVM:
     def decision_function(self, X: ArrayLike) -> Vector:
         """Return f(x) for each row of X, which is above zero for a positive."""
         rows = check_matrix(X)
+        n = len(self.coef) if self._support is None else self._support.shape[1]
+        if rows.shape[1] != n:
+            raise ValueError(f"X has {rows.shape[1]} columns, but the SVM has {n}.")
         if self._support is None:
             return rows @ self.coef + self.intercept
         return _kernel_sum(rows, self._support, self.coef, self._gamma) + self.intercept
@@ -74,8 +80,9 @@ def fit_weighted_svm(
         What it costs for a row to fall short of the positive and of the negative
         margin. None may be negative. A row with two zeros has no effect.
     solver : {"liblinear", "libsvm", "cvxpy"}
-        liblinear is by far the fastest on text. Where it does not converge on a
-        table, as with badly scaled columns, cvxpy takes over. cvxpy is the most exact.
+        liblinear is by far the fastest on text, and cvxpy the most exact. On a table
+        cvxpy takes over where liblinear falls short, as with badly scaled columns, or
+        very high costs on few rows. For such costs on text, ask for cvxpy.
     kernel : {"linear", "rbf"}
         The RBF kernel needs ``solver="libsvm"``.
     gamma : float, optional
@@ -107,7 +114,7 @@ def fit_weighted_svm(
 
 def check_solver(solver: str, kernel: str, gamma: float | None) -> None:
     """Require a solver and a kernel that go together."""
-    check_option("solver", solver, ("liblinear", "libsvm", "cvxpy"))
+    check_option("solver", solver, SOLVERS)
     check_option("kernel", kernel, ("linear", "rbf"))
     if kernel == "rbf" and solver != "libsvm":
         raise ValueError(f'kernel="rbf" needs solver="libsvm"; got {solver!r}.')
@@ -142,7 +149,7 @@ def solve(
         svc = SVC(gamma=gamma, random_state=0).fit(X, y, sample_weight=cost)
         support, alpha, w0 = X[svc.support_], _flat(svc.dual_coef_), svc.intercept_[0]
         f = _kernel_sum(X, support, alpha, gamma)
-        value = objective(alpha @ f[svc.support_], f + w0)
+        value = objective(float(alpha @ f[svc.support_]), f + w0)
         return WeightedSVM(alpha, float(w0), value, support, gamma)
 
     # Moving the origin changes only the intercept, and every solver likes it central.
@@ -153,7 +160,7 @@ def solve(
         w, w0 = (_libsvm if solver == "libsvm" else _cvxpy)(moved, y, cost)
     if moved is not X:
         w0 -= column_means(X) @ w
-    return WeightedSVM(w, float(w0), objective(w @ w, X @ w + w0))
+    return WeightedSVM(w, float(w0), objective(float(w @ w), X @ w + w0))
 
 
 def solve_one_class(X: Matrix, nu: float, gamma: float | None) -> WeightedSVM:
@@ -205,7 +212,14 @@ def _liblinear(X: Matrix, y: Vector, cost: Vector, rough: bool) -> tuple[Vector,
             ConvergenceWarning,
             stacklevel=4,
         )
-    return svc.coef_[0], float(svc.intercept_[0])
+    w, w0 = svc.coef_[0], float(svc.intercept_[0])
+    if not rough and small and X.shape[1] <= _NARROW:
+        # A row on the margin may miss it by the tolerance, which a high cost magnifies.
+        shortfall = 1 - y * (X @ w + w0)
+        doubt = cost @ np.where(shortfall < 10 * svc.tol, shortfall.clip(0), 0)
+        if doubt > 1e-3 * (w @ w / 2 + cost @ shortfall.clip(0)):
+            return _cvxpy(X, y, cost)
+    return w, w0
 
 
 def _libsvm(X: Matrix, y: Vector, cost: Vector) -> tuple[Vector, float]:

@@ -494,3 +494,9 @@ def test_an_ordinary_fit_does_not_warn(cls):
         warnings.simplefilter("always")
         build(cls).fit(data.X, data.y)
     assert [str(w.message) for w in caught] == []
+
+
+@over(ALL)
+def test_raw_text_is_sent_to_a_vectoriser(cls):
+    with pytest.raises(ValueError, match="CountVectorizer"):
+        build(cls).fit(["oil up", "oil down", "wheat up", "corn up"], [1, 1, 0, 0])

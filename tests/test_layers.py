@@ -8,7 +8,7 @@ import pytest
 import pulib
 
 ROOT = Path(pulib.__file__).parent
-STEP_HELPERS = {"_naive_bayes", "_ceiling", "_scoring"}
+STEP_HELPERS = {"_naive_bayes", "_ceiling", "_linear_scores"}
 LAYERS = [  # from the bottom up
     {"_checks", "_version", "_sources"},
     {"base", "datasets", "_vectors", "_copy_book"},

@@ -1,13 +1,14 @@
 """Generated PU data, whose truth and exact posterior are known."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.special import expit, logit, softmax
+
+from pulib._checks import check_count, check_number
 
 Seed: TypeAlias = int | np.random.RandomState | np.random.Generator | None
 
@@ -132,9 +133,9 @@ def make_blobs(
     >>> data.X.shape, int(data.truth.sum()), int(data.y.sum())
     ((1000, 2), 200, 100)
     """
-    _check_count("n_features", n_features, 1)
-    _check_number("separation", separation, "[0, inf)")
-    _check_number("bias", bias, "(-inf, inf)")
+    check_count("n_features", n_features, 1)
+    check_number("separation", separation, allow_low=True)
+    check_number("bias", bias, -np.inf)
     rng = _rng(random_state)
     truth = _draw_truth(n_samples, prior, rng)
     X = rng.standard_normal((n_samples, n_features))
@@ -190,9 +191,9 @@ def make_documents(
     >>> make_documents(random_state=0)
     <Sample: 1,000 rows, 500 features, 300 positive, 120 labelled>
     """
-    _check_count("n_words", n_words, 2)
-    _check_number("length", length, "[1, inf)")
-    _check_number("separation", separation, "[0, 1]")
+    check_count("n_words", n_words, 2)
+    check_number("length", length, 1, allow_low=True)
+    check_number("separation", separation, 0, 1, allow_low=True, allow_high=True)
     rng = _rng(random_state)
     truth = _draw_truth(n_samples, prior, rng)
     topics = _topics(n_words, separation)
@@ -230,8 +231,8 @@ def _topics(n_words: int, separation: float) -> NDArray[np.float64]:
 def _draw_truth(
     n_samples: int, prior: float, rng: np.random.RandomState
 ) -> NDArray[np.bool_]:
-    _check_count("n_samples", n_samples, 2)
-    _check_number("prior", prior, "(0, 1)")
+    check_count("n_samples", n_samples, 2)
+    check_number("prior", prior, 0, 1)
     n_positive = min(max(round(prior * n_samples), 1), n_samples - 1)
     return rng.permutation(n_samples) < n_positive
 
@@ -240,7 +241,7 @@ def _label(
     truth: NDArray[np.bool_], label_frequency: float, priority: NDArray[np.float64]
 ) -> NDArray[np.int64]:
     """Label the positives of highest priority."""
-    _check_number("label_frequency", label_frequency, "(0, 1]")
+    check_number("label_frequency", label_frequency, 0, 1, allow_high=True)
     n_labelled = max(round(label_frequency * len(priority)), 1)
     y = np.zeros(len(truth), dtype=np.int64)
     y[np.flatnonzero(truth)[np.argsort(-priority)[:n_labelled]]] = 1
@@ -254,22 +255,5 @@ def _rng(seed: Seed) -> np.random.RandomState:
     if isinstance(seed, np.random.Generator):
         return np.random.RandomState(seed.bit_generator)
     if seed is not None:
-        _check_count("random_state", seed, 0)
+        check_count("random_state", seed, 0)
     return np.random.RandomState(seed)
-
-
-def _check_count(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be an integer from {least} up, not {value!r}.")
-
-
-def _check_number(name: str, value: object, interval: str) -> None:
-    """Refuse all but a number in an interval such as ``"(0, 1]"``. NaN is in none."""
-    low, high = map(float, interval[1:-1].split(","))
-    x = float(value) if isinstance(value, Real) else np.nan
-    if not (
-        low < x < high
-        or (x, interval[0]) == (low, "[")
-        or (x, interval[-1]) == (high, "]")
-    ):
-        raise ValueError(f"{name} must be a number in {interval}, not {value!r}.")

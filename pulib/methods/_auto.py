@@ -1,4 +1,4 @@
-"""AutoPU: rank out of fold, calibrate under a ceiling, cut at the best expected F."""
+"""AutoPU: rank out of fold, fit a sigmoid with a ceiling, cut at the best expected F."""
 
 from typing import Any, Self
 
@@ -9,7 +9,6 @@ from sklearn.utils import check_random_state, gen_batches
 
 from pulib._ceiling import best_threshold, solve_ceiling
 from pulib._checks import Matrix, Seed, Vector
-from pulib._vectors import are_counts
 from pulib.base import PUClassifier
 from pulib.methods._auto_rankers import CrossFitted, choose_views
 from pulib.methods._splits import folds
@@ -22,15 +21,18 @@ class AutoPU(PUClassifier):
     1. A few quick models rank the rows, each scoring only rows that it did not train
        on. Text gets a linear SVM on words, and ridge regressions on topics (an SVD)
        and on the topics of similar documents. A table gets logistic regression and a
-       forest. A narrow matrix of counts gets all five.
+       forest. Where the shape leaves doubt, as with a narrow matrix of counts, all
+       five are used.
     2. One fit of Pr[labelled | x] = c · sigmoid(weighted sum of the scores) weighs
-       the models, calibrates their sum and estimates c.
-    3. The probabilities are cut where the expected F is highest. That is below ½, so
+       the models, turns their sum into a probability and estimates c.
+    3. The probabilities are cut where the expected F is highest. That is at most ½, so
        ``predict`` can be positive where ``predict_proba`` is under a half.
 
     It assumes that positives are labelled completely at random, and that the rows
     ranked highest are nearly all positive. If they are not, ``prior_`` and the
-    probabilities come out too high.
+    probabilities come out too high. On real text ``prior_`` does tend to run high, and
+    on rare topics the probabilities in the middle of the range overstate the chance of
+    a positive. Trust their order more than their values.
 
     Parameters
     ----------
@@ -84,8 +86,7 @@ class AutoPU(PUClassifier):
         """Learn from the rows X and their labels y: 1 for labelled, 0 if not."""
         rows, P = self._check_training_data(X, y, positives=2, unlabelled=2)
         rng = check_random_state(self.random_state)
-        counts = are_counts(rows, self.input_type)
-        self.input_type_ = "counts" if counts else "features"
+        counts = self._settle_counts(rows)
 
         # Step 1: a column of out-of-fold scores from each ranker.
         splits = folds(P, 5, rng)
@@ -99,7 +100,7 @@ class AutoPU(PUClassifier):
         coef = np.mean([model.coef for model in self._rankers[0].models], axis=0)
         self.coef_ = self._sign * coef[np.newaxis]
 
-        # Step 2: weigh the columns, calibrate their sum and estimate c, in one fit.
+        # Step 2: one fit weighs the columns, gives probabilities and estimates c.
         Z = np.column_stack(columns)
         self._weights, self._intercept, c = solve_ceiling(Z, P)
         log_odds = Z @ self._weights + self._intercept

@@ -16,7 +16,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from pulib._checks import Mask, Matrix, Vector
-from pulib._scoring import column_scales, fit_line, scale_columns
+from pulib._linear_scores import column_scales, fit_line, scale_columns
 from pulib._vectors import (
     Vectoriser,
     centred,
@@ -26,6 +26,7 @@ from pulib._vectors import (
     stored_values,
     tidy_counts,
 )
+from pulib.methods._splits import draw_seed
 
 Random = np.random.RandomState
 
@@ -100,7 +101,7 @@ class Forest:
             30,
             min_samples_leaf=max(round(leaf), 1),
             max_features="sqrt",
-            random_state=rng.randint(2**31 - 1),
+            random_state=draw_seed(rng),
         ).fit(X[rows], labelled[rows])
         return self
 

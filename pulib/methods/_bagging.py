@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from pulib._checks import Matrix, Seed, Vector, check_count
-from pulib._scoring import unit_frame
+from pulib._linear_scores import unit_frame
 from pulib.base import LinearPUClassifier
 from pulib.methods._learners import seeded_clone
 from pulib.methods._splits import draw_seed
@@ -25,8 +25,9 @@ class BaggingPU(LinearPUClassifier):
     Parameters
     ----------
     estimator : classifier, optional
-        It is cloned, and learns 1 against 0 on X as you give it. It needs
-        ``decision_function`` or ``predict_proba``. The default is a linear SVM, C = 1.
+        It is cloned, and learns 1 against 0 on X's own values, with no column names.
+        It needs ``decision_function`` or ``predict_proba``. The default is a linear
+        SVM, C = 1.
     n_estimators : int
         The number of bags.
     input_type : {"auto", "counts", "features"}
@@ -77,8 +78,7 @@ class BaggingPU(LinearPUClassifier):
         """Learn from the rows X and their labels y: 1 for labelled, 0 if not."""
         n_bags = check_count("n_estimators", self.n_estimators)
         rows, P = self._check_training_data(X, y)
-        for name in ("coef_", "intercept_", "estimators_"):  # of an earlier fit
-            self.__dict__.pop(name, None)
+        self._forget("coef_", "intercept_", "input_type_", "estimators_")
         rng = check_random_state(self.random_state)
         if self.estimator is None:
             vectors = self._learn_vectors(rows)

@@ -139,8 +139,9 @@ class BiasedProbabilistic(_BiasedRule):
     Parameters
     ----------
     estimator : classifier with ``predict_proba``, optional
-        It is cloned, and learns 1 for labelled against 0 for unlabelled, on X as you
-        give it. The default is logistic regression, with counts turned into tf-idf.
+        It is cloned, and learns 1 for labelled against 0 for unlabelled, on X's own
+        values, with no column names. The default is logistic regression, with counts
+        turned into tf-idf.
     b : "search" or float
         By default, the value with the best r²/Pr[f=1] on held-out rows. With a
         calibrated estimator, (1 + p)/(1 − p) gives the lowest error rate.

@@ -10,7 +10,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.utils.validation import has_fit_parameter
 
 from pulib._checks import Mask, Matrix, Seed, Vector, check_option
-from pulib._scoring import cross_fit_line, platt, unit_frame
+from pulib._linear_scores import cross_fit_line, platt, unit_frame
 from pulib._vectors import Vectoriser
 from pulib.base import PUClassifier
 from pulib.methods._learners import seeded_clone
@@ -28,9 +28,9 @@ class ElkanNoto(PUClassifier):
     Parameters
     ----------
     estimator : classifier with ``predict_proba``, optional
-        It is cloned, and learns 1 against 0 on X as you give it. Do not balance its
-        classes. By default g is a linear SVM with Platt scaling, and the weighted
-        second fit is a logistic regression.
+        It is cloned, and learns 1 against 0 on X's own values, with no column names.
+        Do not balance its classes. By default g is a linear SVM with Platt scaling, and
+        the weighted second fit is a logistic regression.
     method : {"rescale", "weight"}
         "rescale" takes min(g/c, 1) as Pr[positive | x]. "weight" fits again, with each
         unlabelled row entered as a positive of weight Pr[positive | x, unlabelled] and
@@ -82,8 +82,7 @@ class ElkanNoto(PUClassifier):
         """Learn from the rows X and their labels y: 1 for labelled, 0 if not."""
         check_option("method", self.method, ("rescale", "weight"))
         rows, P = self._check_training_data(X, y, positives=2, unlabelled=2)
-        for name in ("coef_", "intercept_", "estimator_"):  # of an earlier fit
-            self.__dict__.pop(name, None)
+        self._forget("coef_", "intercept_", "input_type_", "estimator_")
         fit = self._fit_line if self.estimator is None else self._fit_estimator
         fit(rows, P, draw_seed(self.random_state))
         return self._fitted(self._score(rows))

@@ -7,8 +7,16 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from pulib._checks import Mask, Matrix, Seed, Vector, check_number, check_option, warn
-from pulib._scoring import fit_line, unit_frame
+from pulib._checks import (
+    Mask,
+    Matrix,
+    Seed,
+    Vector,
+    check_number,
+    check_option,
+    check_prior,
+)
+from pulib._linear_scores import fit_line, unit_frame
 from pulib.base import LinearPUClassifier
 from pulib.priors import estimate_prior
 
@@ -38,7 +46,10 @@ class NNPU(LinearPUClassifier):
     non_negative : bool
         ``False`` gives uPU (du Plessis et al. 2014, 2015).
     loss : {"sigmoid", "logistic"}
-        With the logistic loss, uPU is convex.
+        With the logistic loss, uPU is convex. But that loss has no upper limit, so huge
+        scores on P can cancel any number of false positives in B, and the max does not
+        prevent it. Where a line can memorise P, as on text, raise ``alpha`` with it, to
+        about 1e-3.
     alpha : float
         The penalty is π·alpha·‖w‖²/2, on rows scaled to a mean squared length of 1.
         The π keeps a rare class from being penalised away.
@@ -99,12 +110,7 @@ class NNPU(LinearPUClassifier):
                 vectors, P, input_type="features", random_state=self.random_state
             ).prior
         else:
-            self.prior_ = check_number("prior", self.prior, 0, 1)
-            if self.prior_ < P.mean():
-                warn(
-                    f"prior={self.prior_:g} is below the labelled share, {P.mean():.3g}"
-                    ". It should be the positive share of all rows."
-                )
+            self.prior_ = check_prior(self.prior, P)
 
         # The sigmoid loss is flat far from the line, and a rare class can strand it at
         # "all negative". So start from a line that calls a share π of the rows positive.

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import KFold
 
 from pulib._checks import Matrix, Seed, Vector, check_number, check_option
-from pulib._vectors import Vectoriser, are_counts
+from pulib._vectors import Vectoriser
 from pulib.base import PUClassifier
 from pulib.metrics._lee_liu import best_cut
 from pulib.svm import solve_one_class
@@ -74,8 +74,7 @@ class OneClassPU(PUClassifier):
         check_option("threshold", self.threshold, ("positives", "svm", "unlabelled"))
         least = 1 if self.threshold == "svm" else 2
         rows, P = self._check_training_data(X, y, positives=least)
-        counts = are_counts(rows, self.input_type)
-        self.input_type_ = "counts" if counts else "features"
+        counts = self._settle_counts(rows)
         self._vectorise = Vectoriser(np.ones(rows.shape[1]) if counts else None)
         vectors = self._vectorise(rows)
 

@@ -19,6 +19,7 @@ from pulib._checks import (
     check_count,
     check_number,
     check_option,
+    refuse_text,
 )
 from pulib._vectors import (
     Vectoriser,
@@ -29,8 +30,7 @@ from pulib._vectors import (
 )
 from pulib.base import LinearPUClassifier, read_labels
 from pulib.methods._splits import draw_seed, folds
-from pulib.methods._spul import read_costs
-from pulib.methods._spul_steps import find_groups
+from pulib.methods._spul_steps import WEIGHTINGS, check_steps, find_groups, read_costs
 from pulib.methods._stream_cut import Tally
 from pulib.methods._stream_memory import Memory
 from pulib.svm import solve
@@ -143,8 +143,7 @@ class OnlineSPUL(LinearPUClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Forget the stream so far, and start a new one with X and y as one batch."""
-        for name in ("_memory", "ready_"):
-            self.__dict__.pop(name, None)
+        self._forget("_memory", "ready_")
         rows, _ = self._check_training_data(
             X, y, positives=_LABELLED, unlabelled=_UNLABELLED
         )
@@ -160,6 +159,7 @@ class OnlineSPUL(LinearPUClassifier):
         labels in advance, but need not. A batch that is refused changes nothing.
         """
         self._check_settings()
+        refuse_text(X)
         first = not hasattr(self, "_memory")
         rows, labels = validate_data(self, X, y, accept_sparse="csr", reset=first)
         kind = self.input_type_ if self.__sklearn_is_fitted__() else self.input_type
@@ -187,13 +187,11 @@ class OnlineSPUL(LinearPUClassifier):
         if self.half_life is not None:
             check_number("half_life", self.half_life)
         check_number("refresh", self.refresh, 0, 1, allow_low=True)
-        check_option("weighting", self.weighting, ("global", "local"))
+        check_option("weighting", self.weighting, WEIGHTINGS)
         if isinstance(self.C, str):
             check_option("C, if not numbers,", self.C, ("auto",))
         read_costs(self.C)
-        check_count("t", self.t)
-        check_number("spies", self.spies, 0, 1)
-        check_number("noise", self.noise, 0, 1, allow_low=True)
+        check_steps(self.t, self.spies, self.noise)
         check_option("input_type", self.input_type, ("auto", "counts", "features"))
 
     def _learn(self, X: Matrix, y: np.ndarray) -> Self:
@@ -244,7 +242,7 @@ class OnlineSPUL(LinearPUClassifier):
         groups = find_groups(
             rows if counts else None, vectors, P, self.t, self.spies, self.noise, seed
         )
-        weights = groups.global_ if self.weighting == "global" else groups.local
+        weights = groups.weights(self.weighting)
 
         # Step 3: the SVM of eq. 13, with faded costs, and its cut.
         C: Any = read_costs(self.C)

@@ -13,7 +13,15 @@ from numpy.typing import ArrayLike
 from scipy.special import logit
 from sklearn.utils import Tags, check_random_state
 
-from pulib._checks import Mask, Matrix, Seed, Vector, check_count, check_number, warn
+from pulib._checks import (
+    Mask,
+    Matrix,
+    Seed,
+    Vector,
+    check_count,
+    check_number,
+    check_prior,
+)
 from pulib.base import LinearPUClassifier
 from pulib.priors import PriorEstimate, estimate_prior
 
@@ -35,12 +43,7 @@ class _PositiveNaiveBayes(LinearPUClassifier):
         if self.prior is None:
             prior = estimate_prior(counts, P, random_state=self.random_state).prior
         else:
-            prior = check_number("prior", self.prior, 0, 1)
-            if prior < P.mean():
-                warn(
-                    f"prior={prior:g} is below the labelled share, {P.mean():.3g}, so "
-                    "that is used. The prior counts the labelled rows too."
-                )
+            prior = check_prior(self.prior, P)
         # At 1 there would be no negative class: leave it half a row.
         shares = PriorEstimate.from_prior(min(prior, 1 - 0.5 / len(P)), P)
         self.prior_ = shares.prior
@@ -71,7 +74,7 @@ class PNB(_PositiveNaiveBayes):
     Attributes
     ----------
     prior_ : float
-        The π that was used.
+        The π that was used, which is never below the labelled share.
     coef_, intercept_ : ndarray
         The log-odds, as a linear function of the counts.
 

@@ -15,16 +15,22 @@ from pulib._checks import (
     Seed,
     Vector,
     check_count,
-    check_number,
     check_option,
 )
 from pulib._vectors import cost_unit, is_mostly_zero
 from pulib.base import LinearPUClassifier
 from pulib.methods._cost_search import search_costs
 from pulib.methods._splits import draw_seed, folds
-from pulib.methods._spul_steps import Costs, Groups, find_groups
+from pulib.methods._spul_steps import (
+    WEIGHTINGS,
+    Costs,
+    Groups,
+    check_steps,
+    find_groups,
+    read_costs,
+)
 from pulib.metrics import lee_liu_score
-from pulib.svm import WeightedSVM, check_solver, rbf_features, solve
+from pulib.svm import SOLVERS, WeightedSVM, check_solver, rbf_features, solve
 
 
 class _SimilaritySVM(LinearPUClassifier):
@@ -62,10 +68,16 @@ class _SimilaritySVM(LinearPUClassifier):
     def _weights(self, groups: Groups) -> Vector:
         raise NotImplementedError
 
+    def _check_settings(self) -> None:
+        """Refuse a bad parameter before any work is done."""
+        check_option("solver", self.solver, ("auto", *SOLVERS))
+        check_solver(self._solver, self.kernel, self.gamma)
+        check_steps(self.t, self.spies, self.noise)
+        check_count("cv", self.cv, 2)
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from the rows X and their labels y: 1 for labelled, 0 for unlabelled."""
-        check_solver(self._solver, self.kernel, self.gamma)
-        t = check_count("t", self.t)
+        self._check_settings()
         C = read_costs(self.C)
         # The spy step needs two positives, and so does each fold of a search.
         least = (3, 2) if C == "search" else (2, 1)
@@ -82,7 +94,9 @@ class _SimilaritySVM(LinearPUClassifier):
 
         def groups_among(part: Any) -> Groups:
             counts = rows[part] if self.input_type_ == "counts" else None
-            return find(counts, space[part], P[part], t, self.spies, self.noise, seed)
+            return find(
+                counts, space[part], P[part], self.t, self.spies, self.noise, seed
+            )
 
         # Steps 1 and 2: reliable negatives and prototypes, then similarity weights.
         groups = groups_among(slice(None))
@@ -105,7 +119,7 @@ class _SimilaritySVM(LinearPUClassifier):
         if self.kernel == "linear":
             self._kernel_svm = None
             return self._fitted_line(vectors, svm.coef, svm.intercept)
-        vars(self).pop("coef_", None)
+        self._forget("coef_")
         self._kernel_svm, self.intercept_ = svm, self._sign * np.array([svm.intercept])
         return self._fitted(svm.decision_function(vectors))
 
@@ -117,8 +131,8 @@ class _SimilaritySVM(LinearPUClassifier):
         for train, held in folds(P, self.cv, seed):
             if P[train].sum() < 2:
                 raise ValueError(
-                    f"With cv={self.cv} the search needs at least 4 labelled rows and "
-                    f"3 unlabelled; got {P.sum()} and {(~P).sum()}."
+                    "With only two folds the search for C needs at least 4 labelled "
+                    f'rows; got {P.sum()}. C="auto" needs 2.'
                 )
             with warnings.catch_warnings():  # the whole set has had its warnings
                 warnings.simplefilter("ignore", PUWarning)
@@ -169,9 +183,9 @@ class SPUL(_SimilaritySVM):
         Eq. 11–12, clipped to [0, 1], or the micro-clusters' votes of eq. 7–8.
     C : "search", "auto", float or (C1, C2, C3, C4)
         The costs of labelled rows, of ambiguous rows as positives and as negatives, and
-        of reliable negatives. "search" chooses them from 2⁻⁵ … 2⁵ by cross-validated
-        r²/Pr[f=1], with no true label. "auto" sets all four to 1. Both are rescaled for
-        very long or very short rows.
+        of reliable negatives. "search" tries each in turn over 2⁻⁵, 2⁻³, …, 2⁵, by
+        cross-validated r²/Pr[f=1], with no true label. "auto" sets all four to 1. With
+        the linear kernel, both are rescaled for very long or very short rows.
     kernel : {"linear", "rbf"}
         In the paper only the SVM has a kernel. On a table, our steps 1 and 2 work in
         its feature space too: where no line parts the classes, linear steps would take
@@ -251,9 +265,12 @@ class SPUL(_SimilaritySVM):
             random_state=random_state,
         )
 
+    def _check_settings(self) -> None:
+        check_option("weighting", self.weighting, WEIGHTINGS)
+        super()._check_settings()
+
     def _weights(self, groups: Groups) -> Vector:
-        check_option("weighting", self.weighting, ("global", "local"))
-        return groups.global_ if self.weighting == "global" else groups.local
+        return groups.weights(self.weighting)
 
 
 class LELC(_SimilaritySVM):
@@ -275,14 +292,3 @@ class LELC(_SimilaritySVM):
 
     def _weights(self, groups: Groups) -> Vector:
         return (groups.local > 0.5).astype(float)
-
-
-def read_costs(C: Any) -> Costs | str:
-    if isinstance(C, str):
-        check_option("C, if not numbers,", C, ("search", "auto"))
-        return C
-    values = list(C) if np.ndim(C) else [C] * 4
-    if len(values) != 4:
-        raise ValueError(f"C must be one number or four, (C1, C2, C3, C4); got {C!r}.")
-    C1, C2, C3, C4 = (check_number("C", value) for value in values)
-    return C1, C2, C3, C4

@@ -1,16 +1,45 @@
-"""SPUL's first two steps, which LELC shares: from rows to groups and weights."""
+"""What SPUL, LELC and OnlineSPUL share: from rows to groups, weights and costs."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from pulib._checks import Mask, Matrix, Vector, warn
+from pulib._checks import (
+    Mask,
+    Matrix,
+    Vector,
+    check_count,
+    check_number,
+    check_option,
+    warn,
+)
 from pulib._vectors import centred
 from pulib.methods._two_step import or_all_unlabelled
 from pulib.negatives import rocchio_negatives, spy_negatives
 from pulib.similarity import global_weights, local_weights, micro_clusters, prototypes
 
 Costs = tuple[float, float, float, float]
+WEIGHTINGS = ("global", "local")
+
+
+def read_costs(C: Any) -> Costs | str:
+    """Return the four costs, or the name of the way to choose them."""
+    if isinstance(C, str):
+        check_option("C, if not numbers,", C, ("search", "auto"))
+        return C
+    values = list(C) if np.iterable(C) else [C] * 4
+    if len(values) != 4:
+        raise ValueError(f"C must be one number or four, (C1, C2, C3, C4); got {C!r}.")
+    C1, C2, C3, C4 = (check_number("C", value) for value in values)
+    return C1, C2, C3, C4
+
+
+def check_steps(t: int, spies: float, noise: float) -> None:
+    """Check the settings of :func:`find_groups`."""
+    check_count("t", t)
+    check_number("spies", spies, 0, 1)
+    check_number("noise", noise, 0, 1, allow_low=True)
 
 
 @dataclass(frozen=True)
@@ -23,6 +52,10 @@ class Groups:
     local: Vector
     global_: Vector
     unclipped: Vector  # eq. 11 as it stands, NaN where its denominator is not positive
+
+    def weights(self, weighting: str) -> Vector:
+        """Return m⁺ under one of ``WEIGHTINGS``."""
+        return self.global_ if weighting == "global" else self.local
 
     def costs(self, weights: Vector, C: Costs) -> tuple[Vector, Vector]:
         """Return each row's positive and negative cost in eq. 13."""

@@ -60,7 +60,8 @@ def estimated_f1_score(
 ) -> float:
     """Estimate F against the true classes as 2·r·π / (π + Pr[f=1]).
 
-    The parameters are those of :func:`estimate_performance`, which adds intervals.
+    The true positives, r·π, are kept at or below Pr[f=1]. The parameters are those of
+    :func:`estimate_performance`, which adds intervals.
 
     Examples
     --------
@@ -135,7 +136,11 @@ def estimate_performance(
     check_number("confidence", confidence, 0, 1)
     check_count("n_resamples", n_resamples, 2)
     if (prior is None) == (scores is None):
-        raise ValueError("Give either prior, or scores to estimate it from, not both.")
+        got = "neither" if prior is None else "both"
+        raise ValueError(
+            f"Give either prior, or scores to estimate it from; got {got}."
+        )
+    z: Vector
     if scores is None:
         prior, z = _check_prior(prior, labelled), np.zeros(len(labelled))
     else:

@@ -89,3 +89,13 @@ def test_nnpu_estimates_a_missing_prior_and_doubts_an_impossible_one():
     assert model.prior_ == pytest.approx(0.3, abs=0.03)
     with pytest.warns(PUWarning, match="below the labelled share"):
         NNPU(prior=0.1).fit(data.X, data.y)
+
+
+def test_the_logistic_loss_needs_a_stronger_penalty_on_text():
+    data, new = (make_documents(random_state=seed) for seed in (0, 1))
+    weak, strong = (
+        NNPU(prior=0.3, loss="logistic", alpha=alpha).fit(data.X, data.y)
+        for alpha in (1e-6, 1e-3)
+    )
+    assert weak.predict(new.X).mean() > 0.5
+    assert strong.score(new.X, new.truth) > 0.85

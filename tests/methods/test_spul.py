@@ -150,3 +150,9 @@ def test_a_bad_setting_is_named(setting):
     data = make_blobs(60, random_state=0)
     with pytest.raises(ValueError, match=f"^{next(iter(setting))}"):
         SPUL(**setting).fit(data.X, data.y)
+
+
+@pytest.mark.parametrize("name", ["weighting", "solver", "t", "spies", "noise", "cv"])
+def test_a_bad_setting_is_refused_before_the_data_is_read(name):
+    with pytest.raises(ValueError, match=f"{name} must be"):
+        SPUL(**{name: "wrong"}).fit(None, None)

@@ -120,3 +120,20 @@ def test_bad_input_is_named(change, message):
     good = {"X": [[3], [1]], "positive_cost": [1, 0], "negative_cost": [0, 1]}
     with pytest.raises(ValueError, match=message):
         fit_weighted_svm(**good | change)
+
+
+@pytest.mark.parametrize("n_rows", [6, 10, 40])
+@pytest.mark.parametrize("seed", range(4))
+def test_high_costs_on_few_rows_reach_the_optimum(n_rows, seed):
+    X = np.random.default_rng(seed).normal(size=(n_rows, 2))
+    positive = np.arange(n_rows) % 2 == 0
+    X[positive, 0] += 5
+    costs = 1000.0 * positive, 1000.0 * ~positive
+    optimum = dual_optimum(X, *costs)
+    assert fit_weighted_svm(X, *costs).objective == pytest.approx(optimum, rel=5e-3)
+
+
+def test_new_rows_of_the_wrong_width_are_refused():
+    svm = fit_weighted_svm([[3], [1]], [1, 0], [0, 1])
+    with pytest.raises(ValueError, match="X has 2 columns, but the SVM has 1"):
+        svm.decision_function([[1, 2]])

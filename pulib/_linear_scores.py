@@ -39,18 +39,20 @@ def unit_frame(X: Matrix) -> Frame:
         scale = column_scales(rows)
     size = np.sqrt(row_norms(scale_columns(rows, scale), squared=True).mean())
     scale = scale / (size or 1.0)
-    return Frame(scale_columns(rows, scale), origin, scale)  # type: ignore[arg-type]
+    return Frame(scale_columns(rows, scale), origin, scale)
 
 
 def fit_line(rows: Matrix, labelled: Mask) -> tuple[Vector, float]:
     """Fit a heavily penalised SVM of P against U to rows of about unit length.
 
-    P weighs somewhat less than U in all, which ranks better than an exact balance.
+    P weighs somewhat less than U in all, which ranks better than an exact balance. U
+    never weighs more than 20,000 rows, or it would swamp the penalty and the line would
+    memorise a small P.
     """
-    weight = ((~labelled).sum() / labelled.sum()) ** 0.7
-    svm = LinearSVC(
-        C=0.03, class_weight={1: weight}, dual=False, tol=0.01, random_state=0
-    )
+    n_unlabelled = int((~labelled).sum())
+    total = min(n_unlabelled, 20_000)
+    weights = {0: total / n_unlabelled, 1: (total / labelled.sum()) ** 0.7}
+    svm = LinearSVC(C=0.03, class_weight=weights, dual=False, tol=0.01, random_state=0)
     svm.fit(rows, labelled.astype(int))
     return svm.coef_[0], float(svm.intercept_[0])
 
