@@ -96,7 +96,7 @@ ABLATIONS = Experiment(
     "ablations",
     [
         Task(*task, G, repeat, tuple(_METHODS), repeat == 0 and task in TABLE_1[:3])
-        for repeat in range(5)
+        for repeat in range(10)
         for task in TABLE_1 + PAIRS
     ],
     _METHODS,

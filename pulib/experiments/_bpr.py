@@ -9,9 +9,10 @@ from sklearn.utils.validation import has_fit_parameter
 
 from pulib import PEBL, RCSVM, BiasedPrTFIDF, SpyEM, WeightedLR
 from pulib.experiments._experiment import Experiment, Scores, Task
-from pulib.experiments._protocols import Documents, bpr_split
+from pulib.experiments._protocols import Documents, Split, bpr_split
 from pulib.experiments._scoring import describe_fit, score_decisions, seeded
 from pulib.experiments._tasks import CATEGORIES
+from pulib.metrics import lee_liu_score
 
 _METHODS = {
     "B-Pr": BiasedPrTFIDF(),
@@ -31,13 +32,30 @@ _OTHER_READINGS = {
 }
 
 
+def _other_searches(model: BiasedPrTFIDF, split: Split) -> Scores:
+    """Score two more ways to choose b on the same validation rows."""
+    held = np.asarray(split.validation)
+    seen, labelled = model._posterior(split.X[held]), split.y[held] == 1
+    test = model._posterior(split.X_test)
+    cuts = {
+        "f1_coarse_b": 1 / (1 + 2.0 ** np.arange(11)),  # b = 1, 2, 4, …, 1024
+        # The cuts that keep at least half of the labelled rows.
+        "f1_guarded_b": np.sort(seen[labelled])[: labelled.sum() // 2 + 1],
+    }
+    row = {}
+    for column, options in cuts.items():
+        cut = max(options, key=lambda cut: lee_liu_score(labelled, seen >= cut))
+        row[column] = f1_score(split.truth_test, test >= cut)
+    return row
+
+
 def _prepare(
     experiment: Experiment, documents: Documents, task: Task
 ) -> Callable[[str], Scores]:
     split = bpr_split(documents, task.category, task.setting, task.repeat)
     X, y, held = split.X, split.y, np.asarray(split.validation)
 
-    def fit(method: str, all_rows: bool = False, **changes: object) -> Any:
+    def fit(method: str, all_rows: bool = False, **changes: Any) -> Any:
         model = seeded(experiment.methods[method], split.seed).set_params(**changes)
         if has_fit_parameter(model, "validation"):
             return model.fit(X, y, validation=held)
@@ -58,6 +76,8 @@ def _prepare(
         if method in _OTHER_READINGS:
             column, changes = _OTHER_READINGS[method]
             row[column] = f1(fit(method, **changes))
+        if method == "B-Pr":
+            row |= _other_searches(model, split)
         return row
 
     return run

@@ -97,6 +97,7 @@ def paired_difference(
             raise ValueError(
                 f"These runs have no method {method!r}; they have {known}."
             )
-        sides.append(rows.set_index(_SPLIT)[column])
-    ours, theirs = sides[0].align(sides[1], join="inner")
-    return mean_with_interval((ours - theirs).reset_index(), by, column)
+        sides.append(rows.set_index(_SPLIT))
+    ours, theirs = sides[0].align(sides[1], join="inner", axis=0)
+    gaps = ours.assign(**{column: ours[column] - theirs[column]})
+    return mean_with_interval(gaps.reset_index(), by, column)

@@ -29,7 +29,7 @@ class Documents:
 
     def _task(self, category: str) -> tuple[sparse.csr_matrix, Mask]:
         """Return the counts of a task's documents, and their true classes."""
-        names = category.split(VERSUS)
+        names = category.split(VERSUS, 1)
         for name in names:
             if name not in self.members:
                 known = ", ".join(self.members)

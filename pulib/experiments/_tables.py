@@ -20,7 +20,8 @@ def report(experiment: Experiment, runs: pd.DataFrame) -> str:
     by_task, by_corpus = ["corpus", "category", "setting"], ["corpus", "setting"]
     single = runs[~runs["category"].str.contains(VERSUS)]
     if experiment.name == "figure2":
-        tables = {"Figure 2, Reuters interest": (runs, ["setting"], table_1[:5])}
+        paper = table_1[table_1["category"] == "interest"]
+        tables = {"Figure 2, Reuters interest": (runs, ["setting"], paper)}
     elif experiment.name == "ablations":
         tables = {"Ablations": (single, by_corpus, None)}
     elif experiment.name == "bpr":
@@ -43,6 +44,12 @@ def report(experiment: Experiment, runs: pd.DataFrame) -> str:
         for title, (ours, by, paper) in tables.items()
         if len(ours)
     ]
+    repeats = runs.groupby("method")["repeat"].nunique()
+    if repeats.nunique() > 1:
+        parts.extend(
+            f"Repeats: {n} for {'; '.join(methods.index)}."
+            for n, methods in repeats.groupby(repeats)
+        )
     planned = sum(len(task.methods) for task in experiment.tasks)
     if len(runs) < planned:
         parts.append(

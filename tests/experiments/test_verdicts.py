@@ -28,7 +28,7 @@ def runs_of(**f1):
 def test_the_interval_is_scipys_paired_one_whatever_the_order_of_rows():
     a, b = np.random.default_rng(0).random((2, 8))
     runs = runs_of(A=[*a, 0.99], B=b).sample(frac=1, random_state=0)
-    row = paired_difference(runs, "A", "B", "corpus").loc["c"]
+    row = paired_difference(runs.assign(own="c"), "A", "B", "own").loc["c"]
     expected = stats.ttest_rel(a, b).confidence_interval()
     assert (row["low"], row["high"], row["repeats"]) == pytest.approx((*expected, 8))
 
