@@ -17,7 +17,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="pulib", description="Learning from positive and unlabelled examples."
     )
     parser.add_argument("--version", action="version", version=f"pulib {__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(
+        title="commands", metavar="COMMAND", required=True
+    )
     for command in _COMMANDS:
         command.add_parser(subparsers)
     args = parser.parse_args(argv)

@@ -26,7 +26,7 @@ _COMPARISONS = {
     "newsgroups": ((0.3, 0.7), ("Spy-EM", "W-LR", "B-Pr")),
 }
 # Where our reading of a method is uncertain, the other reading gets a column.
-_OTHER_READINGS = {
+_OTHER_READINGS: dict[str, tuple[str, dict[str, Any]]] = {
     "B-Pr": ("f1_pooled", {"pooled": True}),
     "Spy-EM": ("f1_light_smoothing", {"smoothing": 0.1}),
 }
