@@ -18,7 +18,7 @@ VARIANTS = [
     pulib.BiasedPrTFIDF(pooled=True),
 ]
 
-# Estimator: {check: why it cannot pass}.
+# Estimator: {check: why it may fail}.
 EXCEPTIONS = {
     "AutoPU": {
         "check_classifiers_train": "It cuts its probabilities at the best expected F, "

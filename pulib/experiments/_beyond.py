@@ -45,7 +45,7 @@ _METHODS = _spul.METHODS | {
 _REPEATS = (
     dict.fromkeys(_METHODS, 3)
     | dict.fromkeys(("AutoPU", "B-Pr", "U as negative", "All labels"), 10)
-    | dict.fromkeys(("Global SPUL", "Local SPUL", "Online SPUL"), 1)
+    | dict.fromkeys(("Global SPUL", "Local SPUL"), 1)
 )
 
 

@@ -119,6 +119,8 @@ def _bpr_is_fast(load: Load) -> pd.DataFrame:
 
 # fmt: off
 _CLAIMS = (
+    _Claim("S0", "Abstract", "On average, both SPULs beat the baselines on each corpus.",
+           lambda load: beats(_singles(load), _SPULS_WIN, "corpus")),
     _Claim("S1", "Table 1", "Both SPULs beat all three baselines on each listed task.",
            lambda load: beats(_table_1(load), _SPULS_WIN, "category")),
     _Claim("S2", "§5.3", "They do so on the other 28 tasks too.",
@@ -215,7 +217,7 @@ def scorecard(folder: str | Path | None = None) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        One row for each claim, named S1, S2, … for SPUL and B1, B2, … for B-Pr.
+        One row for each claim, named S0, S1, … for SPUL and B1, B2, … for B-Pr.
 
     Examples
     --------
