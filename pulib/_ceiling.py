@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
+from scipy.stats import mannwhitneyu
 
 from pulib._checks import Mask, Vector
 
@@ -10,6 +11,17 @@ from pulib._checks import Mask, Vector
 # of c is flat in log c, so that 1% is as plausible as 10%, and falls away near 1.
 _LOG_SLOPE, _LOG_SLOPE_SD = 1.5, 0.4  # log-odds for each standard deviation of score
 _LOG_WEIGHT_SD = 0.6  # how far the weights of several scores stray from being equal
+
+NO_SIGNAL = (
+    "The model can hardly tell the known positives from the unlabelled rows, so the "
+    "ranking and the estimates may mean nothing."
+)
+
+
+def has_signal(scores: Vector, labelled: Mask) -> bool:
+    """Say whether the labelled rows clearly outscore the rest, as a ceiling needs."""
+    test = mannwhitneyu(scores[labelled], scores[~labelled], alternative="greater")
+    return bool(test.pvalue < 0.001)
 
 
 def solve_ceiling(

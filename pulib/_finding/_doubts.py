@@ -1,8 +1,8 @@
 """Signs that a result should not be trusted."""
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
+from pulib._ceiling import NO_SIGNAL, has_signal
 from pulib._checks import Mask, Vector
 
 ENOUGH = 30
@@ -18,11 +18,8 @@ def doubts(scores: Vector, labelled: Mask, probability: Vector) -> list[str]:
             f"Read the top of the list, add what you find, and run again with {ENOUGH} "
             "or more."
         )
-    if not mannwhitneyu(known, unread, alternative="greater").pvalue < 0.001:
-        warnings.append(
-            "The model can hardly tell the known positives from the unlabelled "
-            "documents, so the ranking and the estimates may mean nothing."
-        )
+    if not has_signal(scores, labelled):
+        warnings.append(NO_SIGNAL)
     elif probability[~labelled].mean() > 0.5:
         warnings.append(
             "Most of the unlabelled documents seem positive. A weak model gives the same "

@@ -150,7 +150,7 @@ def find(
         known_probabilities=result.probability[labelled],
         method=type(estimator).__name__,
         notes=notes + collection.notes + renamed,
-        warnings=warnings + complaints,
+        warnings=list(dict.fromkeys(warnings + complaints)),
     )
     contents: dict[Path, Iterable[str]] = {}
     if out is not None:

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 from sklearn.utils import check_random_state, gen_batches
 
-from pulib._ceiling import best_threshold, solve_ceiling
-from pulib._checks import Matrix, Seed, Vector
+from pulib._ceiling import NO_SIGNAL, best_threshold, has_signal, solve_ceiling
+from pulib._checks import Matrix, Seed, Vector, warn
 from pulib.base import PUClassifier
 from pulib.methods._auto_rankers import CrossFitted, choose_views
 from pulib.methods._splits import folds
@@ -32,7 +32,9 @@ class AutoPU(PUClassifier):
     ranked highest are nearly all positive. If they are not, ``prior_`` and the
     probabilities come out too high. On real text ``prior_`` does tend to run high, and
     on rare topics the probabilities in the middle of the range overstate the chance of
-    a positive. Trust their order more than their values.
+    a positive. Trust their order more than their values. With a dozen labelled rows of
+    a hard class, ``prior_`` can be many times too high; it warns if the ranking is not
+    clearly better than chance.
 
     Parameters
     ----------
@@ -104,6 +106,8 @@ class AutoPU(PUClassifier):
         Z = np.column_stack(columns)
         self._weights, self._intercept, c = solve_ceiling(Z, P)
         log_odds = Z @ self._weights + self._intercept
+        if not has_signal(log_odds, P):
+            warn(NO_SIGNAL)
         self.oof_probabilities_ = expit(log_odds)
         shares = PriorEstimate.from_prior(P.mean() / c, P)
         self.prior_, self.unlabelled_prior_ = shares.prior, shares.unlabelled_prior

@@ -8,7 +8,7 @@ from sklearn.datasets import load_digits, make_circles
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import f1_score, roc_auc_score
 
-from pulib import AutoPU
+from pulib import AutoPU, PUWarning
 from pulib.datasets import hide_labels, make_blobs, make_documents
 
 
@@ -57,6 +57,15 @@ def test_out_of_fold_probabilities_do_not_know_the_labels():
     model = fit(data.X, data.y)
     assert roc_auc_score(data.y, model.decision_function(data.X)) > 0.9
     assert roc_auc_score(data.y, model.oof_probabilities_) < 0.6
+
+
+def test_it_warns_only_if_the_labelled_rows_look_like_the_rest(recwarn):
+    data = make_blobs(separation=3, random_state=0)
+    fit(data.X, data.y)
+    assert not recwarn
+    with pytest.warns(PUWarning) as caught:
+        fit(data.X[:, 1:], data.y)  # this column is noise
+    assert "can hardly tell" in str(caught[0].message)
 
 
 def test_coef_points_at_the_word_that_marks_the_class():
