@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import pairwise, product
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from pulib.experiments._compare import mean_with_interval
@@ -36,9 +37,7 @@ class _Claim:
     name: str
     section: str
     text: str
-    checks: Callable[[Load], pd.DataFrame] | None = (
-        None  # None: the text lacks the data
-    )
+    checks: Callable[[Load], pd.DataFrame] | None = None  # None: no numbers to test
 
 
 def _singles(load: Load, name: str = "spul") -> pd.DataFrame:
@@ -114,7 +113,8 @@ def _good_b(load: Load) -> pd.DataFrame:
 
 def _bpr_is_fast(load: Load) -> pd.DataFrame:
     rivals = product(("PEBL", "RC-SVM", "Spy-EM", "W-LR"), ["B-Pr"])
-    return beats(load("beyond"), rivals, "corpus", "seconds")
+    runs = load("beyond")  # a ratio of times outlasts a change in the machine's speed
+    return beats(runs.assign(log=np.log(runs["seconds"])), rivals, "corpus", "log")
 
 
 # fmt: off
