@@ -7,7 +7,8 @@
 pulearn is given every advantage that we can think of. Its settings are those with the
 best true F on the nine tasks of SPUL's Table 1, which makes them an oracle's. Its nnPU
 is told the true prior. Only its bagging takes sparse input, so the others get 150
-unit-length SVD components of the tf-idf vectors.
+unit-length SVD components of the tf-idf vectors. Where its Elkan-Noto estimators fail
+because they held out no labelled row, they are given another seed.
 """
 
 import argparse
@@ -15,8 +16,8 @@ import sys
 import time
 import tracemalloc
 import warnings
-from functools import cached_property
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 
 import pandas as pd
@@ -62,8 +63,16 @@ class Setup(BaseEstimator):
     def __init__(self, kind, settings, release):
         self.kind, self.settings, self.release = kind, settings, release
 
-    def build(self, split):
-        s, n_labelled, seed = self.settings, int(split.y.sum()), split.seed
+    def fit(self, X, split):
+        for seed in count(split.seed):
+            try:
+                return self.build(split, seed).fit(X, split.y)
+            except ValueError as error:
+                if "No positive examples found in the hold-out" not in str(error):
+                    raise
+
+    def build(self, split, seed):
+        s, n_labelled = self.settings, int(split.y.sum())
         if self.kind == "bagging":  # `bag` unlabelled rows for each labelled one
             svm = LinearSVC(C=s["C"], class_weight="balanced")
             size = s["bag"] * n_labelled
@@ -86,30 +95,31 @@ class Setup(BaseEstimator):
 
 
 class Features:
-    """A split's training and test rows in the two forms, each made when first needed."""
+    """A split's training and test rows as words and, when first needed, as topics."""
 
     def __init__(self, split):
-        self.split = split
+        tfidf = TfidfTransformer(sublinear_tf=True).fit(split.X)
+        self.words = tfidf.transform(split.X), tfidf.transform(split.X_test)
+        self.split, self._topics = split, None
 
-    @cached_property
-    def words(self):
-        tfidf = TfidfTransformer(sublinear_tf=True).fit(self.split.X)
-        return tfidf.transform(self.split.X), tfidf.transform(self.split.X_test)
-
-    @cached_property
     def topics(self):
-        svd = make_pipeline(TruncatedSVD(150, n_iter=3, random_state=0), Normalizer())
-        return svd.fit_transform(self.words[0]), svd.transform(self.words[1])
+        if self._topics is None:
+            svd = TruncatedSVD(150, n_iter=3, random_state=0)
+            svd = make_pipeline(svd, Normalizer())
+            self._topics = (
+                svd.fit_transform(self.words[0]),
+                svd.transform(self.words[1]),
+            )
+        return self._topics
 
     def score(self, setup):
-        train, test = self.words if setup.kind == "bagging" else self.topics
-        if scale := setup.settings.get(
-            "scale"
-        ):  # nnPU's descent needs long, centred rows
+        train, test = self.words if setup.kind == "bagging" else self.topics()
+        # nnPU's descent needs long, centred rows.
+        if scale := setup.settings.get("scale"):
             train, test = (scale * (X - train.mean(axis=0)) for X in (train, test))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            model = setup.build(self.split).fit(train, self.split.y)
+            model = setup.fit(train, self.split)
             row = score_decisions(self.split.truth_test, model.predict(test) - 0.5)
         return {name: row[name] for name in ("precision", "recall", "f1")}
 
