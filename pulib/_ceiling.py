@@ -10,7 +10,7 @@ from pulib._checks import Mask, Vector
 # Gentle priors steady the fit when few rows are labelled, and fade when many are. That
 # of c is flat in log c, so that 1% is as plausible as 10%, and falls away near 1.
 _LOG_SLOPE, _LOG_SLOPE_SD = 1.5, 0.4  # log-odds for each standard deviation of score
-_LOG_WEIGHT_SD = 0.6  # how far the weights of several scores stray from being equal
+_LOG_WEIGHT_SD = 0.9  # how far the weights of several scores stray from being equal
 
 NO_SIGNAL = (
     "The model can hardly tell the known positives from the unlabelled rows, so the "

@@ -19,10 +19,10 @@ class AutoPU(PUClassifier):
     """The method that we recommend. It needs no tuning and no prior.
 
     1. A few quick models rank the rows, each scoring only rows that it did not train
-       on. Text gets a linear SVM on words, and ridge regressions on topics (an SVD)
-       and on the topics of similar documents. A table gets logistic regression and a
-       forest. Where the shape leaves doubt, as with a narrow matrix of counts, all
-       five are used.
+       on. Text gets two linear SVMs, on all the words and on a telling few, and ridge
+       regressions on topics (an SVD) and on the topics of similar documents. A table
+       gets logistic regression and a forest. Where the shape leaves doubt, as with a
+       narrow matrix of counts, all six are used.
     2. One fit of Pr[labelled | x] = c · sigmoid(weighted sum of the scores) weighs
        the models, turns their sum into a probability and estimates c.
     3. The probabilities are cut where the expected F is highest. That is at most ½, so

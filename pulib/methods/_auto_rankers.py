@@ -12,6 +12,7 @@ from scipy import sparse
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd, row_norms
 
@@ -33,6 +34,7 @@ Random = np.random.RandomState
 _MOST_ROWS = 20_000  # more add time to an SVD or a forest, and little else
 _MOST_WORDS = 50_000  # in the SVD
 _TOPICS = 150
+_CANDIDATES = 1000  # the words from which FewWords chooses
 _RARE = 50  # a word is rare if it is in at most this many documents
 
 
@@ -73,6 +75,43 @@ class Keywords:
 
     def score(self, X: Matrix) -> Vector:
         return self._stretched(X) @ self.weights + self.intercept
+
+
+class FewWords:
+    """A sparse linear SVM on which words occur, for a class that a few words give away.
+
+    The L1 penalty drops a word unless its evidence stands out from the noise of a
+    sample of |P| rows, which shrinks as 1/√|P|.
+    """
+
+    def fit(self, X: Matrix, labelled: Mask, rng: Random) -> Self:
+        in_P, in_all = document_frequencies(X[labelled]), document_frequencies(X)
+        by_chance = in_all * labelled.mean()
+        surprise = np.abs(in_P - by_chance) / np.sqrt(by_chance + 0.5)
+        self.columns = np.argsort(-surprise, kind="stable")[:_CANDIDATES]
+        self.usual_length = max(X.nnz / len(labelled), 1)
+        svm = LinearSVC(
+            penalty="l1",
+            C=1.3 * np.sqrt(labelled.sum()) / len(labelled),
+            class_weight={0: 1, 1: 1 / labelled.mean()},
+            intercept_scaling=10,
+            tol=0.01,
+            random_state=0,
+        )
+        present = self._present(X)
+        self.weights = svm.fit(present, labelled.astype(int)).coef_[0]
+        # Centred, so that folds which keep no word all score 0.
+        self.intercept = -np.mean(present @ self.weights)
+        return self
+
+    def _present(self, X: Matrix) -> Matrix:
+        """Mark each word, a little more faintly in a long document."""
+        lengths = np.diff(X.indptr)
+        marks = np.repeat((0.5 + 0.5 * lengths / self.usual_length) ** -0.3, lengths)
+        return sparse.csr_matrix((marks, X.indices, X.indptr), X.shape)[:, self.columns]
+
+    def score(self, X: Matrix) -> Vector:
+        return self._present(X) @ self.weights + self.intercept
 
 
 class Line:
@@ -166,7 +205,7 @@ class TextView:
     training documents that share its rare words, as a reply shares those of its thread.
     """
 
-    rankers: tuple[Any, ...] = (Keywords, LeastSquares, LeastSquares)
+    rankers: tuple[Any, ...] = (Keywords, FewWords, LeastSquares, LeastSquares)
 
     def __init__(self, counts: bool) -> None:
         self.counts = counts
@@ -217,7 +256,7 @@ class TextView:
             blended[batch] += 2 * (self._links(rare[batch]) @ self.known_topics)
         if self.vectorise.idf is not None:  # for Keywords, a word is there or is not
             words.data = self.vectorise.idf[words.indices]
-        return [words, topics.astype(float), normalize(blended, copy=False)]
+        return [words, words, topics.astype(float), normalize(blended, copy=False)]
 
     def _links(self, rare: Matrix) -> Matrix:
         """Weigh each training document as a neighbour. Weights sum to less than 1."""

@@ -10,6 +10,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from pulib import AutoPU, PUWarning
 from pulib.datasets import hide_labels, make_blobs, make_documents
+from pulib.methods._auto_rankers import FewWords
 
 
 def fit(X, y):
@@ -43,6 +44,18 @@ def test_a_table_of_whole_numbers_is_not_only_read_as_text():
     truth = np.isin(digit, [1, 4, 7])
     model = fit(X, hide_labels(truth, 0.2, random_state=0))
     assert f1_score(truth, model.predict(X)) > 0.85
+
+
+def test_a_few_words_that_give_the_class_away_are_found_among_other_topics():
+    data = make_documents(3000, n_words=2000, separation=0, random_state=0)
+    rng = np.random.RandomState(0)
+    telling = rng.rand(3000, 3) < np.where(data.truth, 0.7, 0.02)[:, np.newaxis]
+    X = sparse.hstack([data.X, telling], format="csr", dtype=float)
+    ranker = FewWords().fit(X, data.y == 1, rng)
+    strongest = ranker.columns[np.argsort(-ranker.weights)[:3]]
+    assert set(strongest) == {2000, 2001, 2002}
+    assert np.count_nonzero(ranker.weights) < 200
+    assert roc_auc_score(data.truth, ranker.score(X)) > 0.95
 
 
 def test_ready_made_tf_idf_serves_as_well_as_counts():
