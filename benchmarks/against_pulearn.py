@@ -185,7 +185,7 @@ def cost():
         tracemalloc.stop()
     table = pd.DataFrame(rows).T
     ratios = table / table.loc["AutoPU"]
-    print(table.join(ratios, rsuffix=" / AutoPU's").round(2).to_string())
+    print(table.join(ratios.add_suffix(" / AutoPU's")).round(2).to_string())
 
 
 if __name__ == "__main__":
