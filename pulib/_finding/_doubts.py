@@ -18,6 +18,11 @@ def doubts(scores: Vector, labelled: Mask, probability: Vector) -> list[str]:
             f"Read the top of the list, add what you find, and run again with {ENOUGH} "
             "or more."
         )
+    if len(known) > 5 * len(unread):
+        warnings.append(
+            f"There are {len(known):,} known positives and only {len(unread):,} unlabelled "
+            "documents. Are the inputs swapped? The known positives come first."
+        )
     if not has_signal(scores, labelled):
         warnings.append(NO_SIGNAL)
     elif probability[~labelled].mean() > 0.5:

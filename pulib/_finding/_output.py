@@ -64,7 +64,8 @@ def check_outputs(outputs: Mapping[str, Path], inputs: Sequence[Path]) -> None:
         if str(given) == "-" or (given.exists() and not path.is_file()):
             raise ValueError(f"{about} is a folder or a device. Name a file.")
         if path.suffix.lower() in (".xlsx", ".xls"):
-            raise ValueError(f"{about} would not be a workbook. Use .csv or .html.")
+            ending = ".html" if option == "--report" else ".csv"
+            raise ValueError(f"{about} would not be a workbook. Use {ending}.")
         if not path.parent.is_dir():
             raise FileNotFoundError(f"{about}: there is no folder {given.parent}.")
         with _naming(given), _scratch(path) as scratch:

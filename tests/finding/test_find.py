@@ -187,6 +187,12 @@ def test_positives_with_nothing_in_common_get_a_warning(corpus):
         find(corpus.unread[:60], corpus.unread[60:])
 
 
+def test_swapped_inputs_get_a_warning(corpus):
+    with pytest.warns(PUWarning) as caught:
+        find(corpus.unread, corpus.known[:30])
+    assert "Are the inputs swapped?" in str(caught[0].message)
+
+
 def test_positives_unlike_any_unlabelled_document_get_a_warning(corpus):
     negatives = np.array(corpus.unread)[~corpus.truth]
     with pytest.warns(PUWarning, match="differ in form"):
