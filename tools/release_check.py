@@ -60,7 +60,9 @@ def main() -> None:
         run(top, sys.executable, "-m", "build", "--outdir", "dist", "source")
         (wheel,) = top.glob("dist/*.whl")  # built from the sdist, which tests both
         folders = [top / "wheel", top / "git"]
-        urls = [wheel.as_uri(), f"git+{(top / 'source').as_uri()}"]
+        # Older versions of pip refuse a git URL that has no host.
+        source = (top / "source").as_uri().replace("file://", "git+file://localhost")
+        urls = [wheel.as_uri(), source]
         with ThreadPoolExecutor() as pool:
             list(pool.map(try_install, folders, urls))
 
