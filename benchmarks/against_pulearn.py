@@ -102,7 +102,7 @@ class Features:
         self.words = tfidf.transform(split.X), tfidf.transform(split.X_test)
         self.split, self._topics = split, None
 
-    def topics(self):
+    def topics(self):  # a cached_property would not pickle, so could not reach a worker
         if self._topics is None:
             svd = TruncatedSVD(150, n_iter=3, random_state=0)
             svd = make_pipeline(svd, Normalizer())
